@@ -6,7 +6,7 @@
 //! ```
 //! use uncnet::{Options, Run, detect, read};
 //! let input = read::network("datasets/karate.txt".as_ref(), &read::ReadOptions::default())?;
-//! let found = detect(&input.network.graph, &Options::default(), Run::default())?;
+//! let found = detect(&input.network, &Options::default(), Run::default())?;
 //! assert_eq!(found.cover.community_count(), 2);
 //! # Ok::<(), uncnet::Error>(())
 //! ```

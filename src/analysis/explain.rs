@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::cover::Region;
-use crate::error::{Error, Result, quote, suggest};
+use crate::error::Result;
 use crate::network::{Chance, Network};
 use crate::read::Communities;
 
@@ -65,12 +65,7 @@ pub struct Pull {
 /// # Errors
 /// If the network has no such node.
 pub fn explain(network: &Network, result: &Communities, name: &str) -> Result<Explanation> {
-    let Some(node) = network.finder().find(name) else {
-        return Err(Error::request(
-            format!("the network has no node {}", quote(name)),
-            suggest(name, network.names.iter()),
-        ));
-    };
+    let node = network.node(name)?;
     let (graph, cover) = (&network.graph, &result.cover);
     let unit = graph.weight_unit();
     let chance = Chance::new(graph, |weight| weight / unit);

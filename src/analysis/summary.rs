@@ -168,7 +168,7 @@ impl Summary {
             notes: account.notes.clone(),
             methods: METHODS
                 .iter()
-                .filter(|method| method.signed || !signed)
+                .filter(|method| (method.signed || !signed) && method.fits(graph))
                 .map(|method| method.name)
                 .collect(),
         }

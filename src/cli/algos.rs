@@ -20,9 +20,10 @@ pub fn run(args: &Args, terminal: &Terminal) -> Result<()> {
     })
 }
 
-/// The same list, for the end of `--help`.
-pub fn as_help() -> String {
+/// The same list, or the methods of one family or name, for the end of `--help`.
+pub fn as_help(only: Option<&str>) -> String {
+    let listed = METHODS.iter().filter(|method| method.name.starts_with(only.unwrap_or("")));
     let mut text = b"Methods:\n\n".to_vec();
-    write::text::methods(&mut text, METHODS).expect("memory takes any text");
+    write::text::methods(&mut text, listed).expect("memory takes any text");
     String::from_utf8_lossy(&text).into_owned()
 }

@@ -1,16 +1,16 @@
 //! `uncnet detect`, and the commands named after methods.
 
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::io::Write;
+use std::path::PathBuf;
 
-use clap::ValueEnum;
 use uncnet::methods::{Method, Scale, Stop};
 use uncnet::read::Input;
-use uncnet::write::{self, OutputFile, Report, Staged};
+use uncnet::write::{self, Report};
 use uncnet::{DEFAULT_SEED, Error, Options, Result, Run};
 
 use super::Format;
 use super::input::{NetworkArgs, TruthArgs};
+use super::outputs::{OutputArgs, format_of, unknown_format};
 use super::terminal::Terminal;
 
 #[derive(clap::Args)]
@@ -21,11 +21,30 @@ pub struct Args {
     #[command(flatten)]
     method: MethodArgs,
     #[command(flatten)]
-    output: OutputArgs,
+    result: ResultArgs,
     #[command(flatten)]
     truth: TruthArgs,
     #[command(flatten)]
     network: NetworkArgs,
+}
+
+/// The arguments of a command that is named after a family of methods.
+#[derive(clap::Args)]
+pub struct FamilyArgs {
+    /// The method, with or without its family's name; --help lists them, the default first
+    #[arg(short, long, value_name = "NAME")]
+    method: Option<String>,
+    #[command(flatten)]
+    args: Args,
+}
+
+impl FamilyArgs {
+    pub fn run(&self, family: &str, terminal: &Terminal) -> Result<()> {
+        let name = self.method.as_deref().map_or(family.to_owned(), |method| {
+            format!("{family}-{}", method.trim_start_matches(family).trim_start_matches('-'))
+        });
+        run(&name, &self.args, terminal)
+    }
 }
 
 #[derive(clap::Args)]
@@ -58,13 +77,9 @@ pub struct MethodArgs {
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
-struct OutputArgs {
-    /// Write the result to a .csv, .json or .txt file instead of printing it; may be repeated
-    #[arg(short, long, value_name = "FILE")]
-    output: Vec<PathBuf>,
-    /// The format to print, and that of an output file with another extension [default: table]
-    #[arg(short, long)]
-    format: Option<Format>,
+struct ResultArgs {
+    #[command(flatten)]
+    output: OutputArgs,
     /// Write the scores alone to a .json or .csv file
     #[arg(long, value_name = "FILE")]
     scores: Option<PathBuf>,
@@ -115,33 +130,50 @@ impl MethodArgs {
 pub fn run(method: &str, args: &Args, terminal: &Terminal) -> Result<()> {
     let options = args.method.options(Method::named(method)?);
     options.check()?;
-    let outputs = Outputs::check(
-        &args.output,
-        args.network.paths(args.files.iter().chain(&args.truth.truth))?,
-    )?;
+    let ResultArgs { ref output, ref scores, candidates, raw_names } = args.result;
+    let mut outputs =
+        output.check(args.network.paths(args.files.iter().chain(&args.truth.truth))?)?;
+    let scores_file = outputs.extra(scores)?;
+    let scores_format = |path: &PathBuf| {
+        format_of(path)
+            .filter(|&format| format != Format::Table)
+            .ok_or_else(|| unknown_format(path, "end its name in .csv or .json"))
+    };
+    let scores_format = scores.as_ref().map(scores_format).transpose()?;
 
     let mut input = args.network.read(&args.files, terminal)?;
     let truth = args.truth.read(&mut input.network, terminal)?;
     let run = Run::new(args.method.seed).reporting_to(terminal);
-    let mut detection = uncnet::detect(&input.network.graph, &options, run)
+    let mut detection = uncnet::detect(&input.network, &options, run)
         .map_err(|error| placed(error, &input, options.method))?;
-    detection.warnings.extend(options.method.unused_in(&input.network));
     detection.warnings.extend(truth.iter().flat_map(|truth| truth.warnings.clone()));
     detection.warnings.iter().for_each(|warning| terminal.warn(warning));
 
     let truth = truth.as_ref().map(|truth| &truth.cover);
-    let OutputArgs { candidates, raw_names, .. } = args.output;
+    let report = Report {
+        network: &input.network,
+        detection: &detection,
+        truth,
+        scores: Default::default(),
+        candidates,
+        raw_names,
+    };
+    if outputs.includes(Format::Csv) && report.guarded_names() > 0 {
+        terminal.warn("names that a spreadsheet would run as formulas have a leading apostrophe in CSV; --raw-names leaves it out");
+    }
+    let write_scores = |out: &mut dyn Write| match scores_format {
+        Some(Format::Csv) => report.write_scores_csv(out, &input.account.file),
+        _ => write::json(out, report.scores()),
+    };
     outputs.write(
-        &Report {
-            network: &input.network,
-            detection: &detection,
-            truth,
-            scores: Default::default(),
-            candidates,
-            raw_names,
-        },
-        &input,
         terminal,
+        &report.headline(),
+        &[(scores_file.as_ref(), &write_scores)],
+        |out, format| match format {
+            Format::Table => report.write_table(out),
+            Format::Json => report.write_json(out),
+            Format::Csv => report.write_csv(out),
+        },
     )
 }
 
@@ -154,108 +186,5 @@ fn placed(error: Error, input: &Input, method: &Method) -> Error {
             Error::Input { file, line: Some(line), cause, help }
         }
         (error, _) => error,
-    }
-}
-
-/// Where the result goes.
-struct Outputs {
-    printed: Option<Format>,
-    results: Vec<(OutputFile, Format)>,
-    scores: Option<(OutputFile, Format)>,
-}
-
-impl Outputs {
-    fn check<'a>(args: &'a OutputArgs, mut taken: Vec<&'a Path>) -> Result<Self> {
-        let by_extension = |path: &Path| Format::from_str(path.extension()?.to_str()?, true).ok();
-        let mut open = |path: &'a Path, format: Option<Format>, help: &str| {
-            let file = OutputFile::check(path, &taken)?;
-            taken.push(path);
-            Ok((
-                file,
-                format.ok_or_else(|| {
-                    Error::request(format!("the format of {} is not known", path.display()), help)
-                })?,
-            ))
-        };
-        let (dashes, files): (Vec<&PathBuf>, Vec<_>) =
-            args.output.iter().partition(|path| path.as_os_str() == "-");
-        let result = |path: &&'a PathBuf| {
-            let plain = path
-                .extension()
-                .is_some_and(|extension| extension.eq_ignore_ascii_case("txt"))
-                .then_some(Format::Table);
-            open(
-                path,
-                by_extension(path).or(args.format).or(plain),
-                "end its name in .csv, .json or .txt, or give --format",
-            )
-        };
-        let results = files.iter().map(result).collect::<Result<_>>()?;
-        let scores = |path: &'a PathBuf| {
-            open(
-                path,
-                by_extension(path).filter(|&format| format != Format::Table),
-                "end its name in .csv or .json",
-            )
-        };
-        let scores = args.scores.as_ref().map(scores).transpose()?;
-        // A format that no file needed is meant for standard output.
-        let spare = args.format.filter(|_| files.iter().all(|path| by_extension(path).is_some()));
-        let printed = if files.is_empty() || !dashes.is_empty() {
-            Some(args.format.unwrap_or(Format::Table))
-        } else {
-            spare
-        };
-        Ok(Self { printed, results, scores })
-    }
-
-    fn write(&self, report: &Report, input: &Input, terminal: &Terminal) -> Result<()> {
-        let write = |out: &mut dyn Write, format| match format {
-            Format::Table => report.write_table(out),
-            Format::Json => report.write_json(out),
-            Format::Csv => report.write_csv(out),
-        };
-        // Nothing is put in place until everything is written.
-        let results =
-            self.results.iter().map(|(file, format)| file.stage(|out| write(out, *format)));
-        let scores = self
-            .scores
-            .iter()
-            .map(|(file, format)| file.stage(|out| write_scores(out, *format, report, input)));
-        results
-            .chain(scores)
-            .collect::<Result<Vec<_>>>()?
-            .into_iter()
-            .try_for_each(Staged::commit)?;
-
-        if self
-            .results
-            .iter()
-            .map(|result| result.1)
-            .chain(self.printed)
-            .any(|format| format == Format::Csv)
-            && report.guarded_names() > 0
-        {
-            terminal.warn("names that a spreadsheet would run as formulas have a leading apostrophe in CSV; --raw-names leaves it out");
-        }
-        match self.printed {
-            Some(format) => terminal.print(|out| write(out, format)),
-            None => {
-                terminal.note(&report.headline());
-                Ok(())
-            }
-        }
-    }
-}
-
-fn write_scores(
-    out: &mut dyn Write,
-    format: Format,
-    report: &Report,
-    input: &Input,
-) -> io::Result<()> {
-    match format {
-        Format::Csv => report.write_scores_csv(out, &input.account.file),
-        _ => write::json(out, report.scores()),
     }
 }

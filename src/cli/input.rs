@@ -13,7 +13,7 @@ use uncnet::{Error, Network, Result};
 use super::terminal::Terminal;
 
 /// A parser for one of a few words.
-fn one_of<T: Copy + Send + Sync + 'static>(
+pub fn one_of<T: Copy + Send + Sync + 'static>(
     choices: &'static [(&'static str, T)],
 ) -> impl TypedValueParser<Value = T> {
     let value =
@@ -98,7 +98,21 @@ impl NetworkArgs {
         Ok(paths)
     }
 
+    /// `files` and the further layers, in the order given.
+    pub fn layer_files<'a>(&'a self, files: &'a [PathBuf]) -> impl Iterator<Item = &'a PathBuf> {
+        files.iter().chain(&self.layer)
+    }
+
     pub fn read(&self, files: &[PathBuf], terminal: &Terminal) -> Result<Input> {
+        self.read_with(files, false, terminal)
+    }
+
+    /// Reads a network whose few times, if it has no window, are each a step.
+    pub fn read_steps(&self, files: &[PathBuf], terminal: &Terminal) -> Result<Input> {
+        self.read_with(files, true, terminal)
+    }
+
+    fn read_with(&self, files: &[PathBuf], each_time: bool, terminal: &Terminal) -> Result<Input> {
         let options = ReadOptions {
             format: self.input_format.as_deref().and_then(Format::named),
             table: TableOptions {
@@ -112,12 +126,10 @@ impl NetworkArgs {
             unweighted: self.unweighted,
             repeats: self.repeats,
             window: self.window,
+            each_time,
         };
-        let sources = files
-            .iter()
-            .chain(&self.layer)
-            .map(|path| Source::open(path))
-            .collect::<Result<_>>()?;
+        let sources =
+            self.layer_files(files).map(|path| Source::open(path)).collect::<Result<_>>()?;
         let mut input = read::network_from(sources, &options)?;
         if let Some(path) = &self.attributes {
             input.add_attributes(&Source::open(path)?)?;

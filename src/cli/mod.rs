@@ -4,12 +4,14 @@ mod algos;
 mod bench;
 mod check;
 mod detect;
+mod evolve;
 mod explain;
 mod generate;
 mod info;
 mod input;
 #[cfg(target_os = "linux")]
 mod memory;
+mod outputs;
 mod score;
 mod terminal;
 mod worker;
@@ -48,7 +50,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Find communities
-    #[command(after_long_help = algos::as_help())]
+    #[command(after_long_help = algos::as_help(None))]
     Detect {
         /// The method; `uncnet algos` describes them
         #[arg(short, long, value_name = "NAME", default_value = uncnet::methods::METHODS[0].name)]
@@ -57,8 +59,11 @@ enum Command {
         args: detect::Args,
     },
     /// The same as detect --algo osfcm
-    #[command(after_long_help = algos::as_help())]
+    #[command(after_long_help = algos::as_help(Some("osfcm")))]
     Osfcm(detect::Args),
+    /// Find communities with a core and a boundary, by a rough-set method
+    #[command(after_long_help = algos::as_help(Some("rough")))]
+    Rough(detect::FamilyArgs),
     /// Say why a node is where a result puts it
     Explain(explain::Args),
     /// Say how a file is read, and what its network is like
@@ -67,6 +72,9 @@ enum Command {
     Algos(algos::Args),
     /// Score any tool's communities, alone or against a truth
     Score(score::Args),
+    /// Follow communities through time or across layers
+    #[command(after_help = evolve::EXAMPLES)]
+    Evolve(evolve::Args),
     /// Make a benchmark network with planted communities
     Generate(generate::Args),
     /// Run methods by parameters by graphs by seeds
@@ -107,10 +115,12 @@ fn run(cli: Cli, terminal: &Terminal) -> Result<bool> {
     match cli.command {
         Command::Detect { algo, args } => detect::run(&algo, &args, terminal),
         Command::Osfcm(args) => detect::run("osfcm", &args, terminal),
+        Command::Rough(args) => args.run("rough", terminal),
         Command::Explain(args) => explain::run(&args, terminal),
         Command::Info(args) => info::run(&args, terminal),
         Command::Algos(args) => algos::run(&args, terminal),
         Command::Score(args) => score::run(&args, terminal),
+        Command::Evolve(args) => evolve::run(&args, terminal),
         Command::Generate(args) => generate::run(&args, terminal),
         Command::Bench(args) => bench::run(&args, terminal),
         Command::RunCase(args) => worker::run(&args, terminal),

@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
-use uncnet::Result;
+use uncnet::scores::rough::{RoughNet, RoughOptions, Similarity, class_roughness};
 use uncnet::scores::{Assessment, ScoreOptions};
-use uncnet::write::ScoreReport;
+use uncnet::write::{RoughReport, ScoreReport};
+use uncnet::{Error, Result};
 
 use super::Format;
-use super::input::{NetworkArgs, TruthArgs};
+use super::input::{NetworkArgs, TruthArgs, one_of};
+use super::outputs::{Extra, OutputArgs};
 use super::terminal::Terminal;
 
 #[derive(clap::Args)]
@@ -22,16 +24,88 @@ pub struct Args {
     /// The weight that ties a node's copies in different layers
     #[arg(long, value_name = "W", default_value = "1", value_parser = factor, allow_negative_numbers = true)]
     coupling: f64,
-    /// The format to print
-    #[arg(short, long, default_value = "table")]
-    format: Format,
     /// List every community in the table or CSV; JSON always does
     #[arg(long)]
     per_community: bool,
     #[command(flatten)]
+    output: OutputArgs,
+    #[command(flatten)]
+    rough: RoughArgs,
+    #[command(flatten)]
     truth: TruthArgs,
     #[command(flatten)]
     network: NetworkArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Rough sets")]
+struct RoughArgs {
+    /// Validate without a truth, by Rough Net; the next four options imply it
+    #[arg(long)]
+    rough: bool,
+    #[command(flatten)]
+    relation: RelationArgs,
+    /// Write the community interaction graph to this CSV file
+    #[arg(long, value_name = "FILE")]
+    interactions: Option<PathBuf>,
+    /// Write the nodes of each lower and upper approximation to this CSV file
+    #[arg(long, value_name = "FILE")]
+    approximations: Option<PathBuf>,
+    /// Measure how roughly the classes of these attributes describe each community
+    #[arg(long, value_name = "A,B,...", value_delimiter = ',')]
+    classes: Vec<String>,
+}
+
+const SIMILARITIES: &[(&str, Similarity)] = &[
+    ("jaccard", Similarity::Jaccard),
+    ("salton", Similarity::Salton),
+    ("dice", Similarity::Dice),
+    ("hub-promoted", Similarity::HubPromoted),
+    ("hub-depressed", Similarity::HubDepressed),
+];
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Rough sets")]
+pub struct RelationArgs {
+    /// How alike two nodes' neighbourhoods are [default: jaccard]
+    #[arg(long, value_name = "NAME", value_parser = one_of(SIMILARITIES))]
+    similarity: Option<Similarity>,
+    /// The least similarity of indiscernible nodes; score also takes a list or FIRST:LAST:STEP [default: auto, the median of the edges]
+    #[arg(long, value_name = "T", allow_negative_numbers = true)]
+    threshold: Option<String>,
+}
+
+impl RelationArgs {
+    pub fn options(&self) -> Result<RoughOptions> {
+        let listed = self
+            .threshold
+            .as_deref()
+            .filter(|&list| list != "auto")
+            .map(uncnet::sweep::values)
+            .transpose()?;
+        let number = |text: &String| {
+            text.parse().map_err(|_| {
+                Error::request(
+                    format!("the threshold cannot be {text}"),
+                    "give auto, a number such as 0.25, or a range such as 0.1:0.5:0.1",
+                )
+            })
+        };
+        let thresholds = listed.iter().flatten().map(number).collect::<Result<_>>()?;
+        let options = RoughOptions { similarity: self.similarity.unwrap_or_default(), thresholds };
+        options.check().map(|()| options)
+    }
+}
+
+impl RoughArgs {
+    fn is_wanted(&self) -> bool {
+        let RelationArgs { similarity, threshold } = &self.relation;
+        self.rough
+            || similarity.is_some()
+            || threshold.is_some()
+            || self.interactions.is_some()
+            || self.approximations.is_some()
+    }
 }
 
 fn factor(text: &str) -> Result<f64, &'static str> {
@@ -42,9 +116,17 @@ fn factor(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn run(args: &Args, terminal: &Terminal) -> Result<()> {
-    args.network.paths([&args.file, &args.communities].into_iter().chain(&args.truth.truth))?;
+    let inputs = [&args.file, &args.communities].into_iter().chain(&args.truth.truth);
+    let mut outputs = args.output.check(args.network.paths(inputs)?)?;
+    let (interactions, approximations) =
+        (outputs.extra(&args.rough.interactions)?, outputs.extra(&args.rough.approximations)?);
+    let relation = args.rough.relation.options()?;
     let mut network = args.network.read(std::slice::from_ref(&args.file), terminal)?.network;
     let result = args.truth.layout.read_result(&args.communities, &network, terminal)?;
+    let classes = match &args.rough.classes[..] {
+        [] => Vec::new(),
+        names => class_roughness(&network, &result.cover, names)?,
+    };
     let truth = args.truth.read(&mut network, terminal)?;
 
     let mut warnings: Vec<String> = [Some(&result), truth.as_ref()]
@@ -64,7 +146,11 @@ pub fn run(args: &Args, terminal: &Terminal) -> Result<()> {
     let options = ScoreOptions { resolution: args.resolution, coupling: args.coupling };
     let assessment =
         Assessment::new(&network, &result.cover, truth.as_ref().map(|truth| &truth.cover), options);
+    let rough = args.rough.is_wanted().then(|| RoughNet::new(&network, &result.cover, &relation));
+    let rough = rough.as_ref().map(|rough| RoughReport { rough, result: &result });
     let report = ScoreReport {
+        rough,
+        classes: &classes,
         network: &network,
         result: &result,
         truth: truth.as_ref(),
@@ -72,7 +158,13 @@ pub fn run(args: &Args, terminal: &Terminal) -> Result<()> {
         assessment: &assessment,
         warnings: &warnings,
     };
-    terminal.print(|out| match args.format {
+    let extras: [Extra; 2] = [
+        (interactions.as_ref(), &|out| rough.map_or(Ok(()), |rough| rough.write_interactions(out))),
+        (approximations.as_ref(), &|out| {
+            rough.map_or(Ok(()), |rough| rough.write_approximations(out, &network))
+        }),
+    ];
+    outputs.write(terminal, "the scores are written", &extras, |out, format| match format {
         Format::Table => report.write_table(out, args.per_community),
         Format::Json => report.write_json(out),
         Format::Csv => report.write_csv(out, args.per_community),

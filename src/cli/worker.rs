@@ -150,7 +150,7 @@ pub fn run(args: &Args, terminal: &Terminal) -> Result<()> {
         }
     };
     let start = Instant::now();
-    let cover = uncnet::detect(&network.graph, &options, run)?.cover;
+    let cover = uncnet::detect(&network, &options, run)?.cover;
     let seconds = start.elapsed().as_secs_f64();
     let assessment = Assessment::new(&network, &cover, truth.as_ref(), ScoreOptions::default());
     let measures = Measures {

@@ -24,12 +24,26 @@ pub struct Membership {
     pub confidence: Option<f32>,
     /// Whether the node is a member, rather than a near miss.
     pub member: bool,
+    /// Whether a method without probabilities leaves it in doubt.
+    pub doubtful: bool,
 }
 
 impl Membership {
     /// A member with the given share and no stated confidence.
     pub fn new(community: u32, share: f32) -> Self {
-        Self { community, share, confidence: None, member: true }
+        Self { community, share, confidence: None, member: true, doubtful: false }
+    }
+
+    /// Leaves each community once in `row`, with its shares added up.
+    pub(crate) fn add_up(row: &mut Vec<Self>) {
+        row.sort_by_key(|entry| entry.community);
+        row.dedup_by(|later, kept| {
+            let same = later.community == kept.community;
+            if same {
+                (kept.share, kept.member) = (kept.share + later.share, kept.member || later.member);
+            }
+            same
+        });
     }
 }
 
@@ -176,7 +190,7 @@ impl Cover {
 
     /// The region that one of `node`'s candidates puts it in.
     pub fn region(&self, node: u32, entry: &Membership) -> Region {
-        let sure = entry.confidence.is_none_or(|confidence| confidence >= CORE_CONFIDENCE);
+        let sure = entry.confidence.map_or(!entry.doubtful, |value| value >= CORE_CONFIDENCE);
         match entry.member {
             true if sure && self.members_of(node).len() == 1 => Region::Core,
             true => Region::Boundary,
@@ -190,6 +204,15 @@ impl Cover {
             self.members_of(node).iter().map(move |entry| (entry.community, node))
         });
         Groups::new(self.community_count, pairs)
+    }
+
+    /// The number of members of each community.
+    pub fn sizes(&self) -> Vec<u32> {
+        let mut sizes = vec![0; self.community_count];
+        self.nodes()
+            .flat_map(|node| self.members_of(node))
+            .for_each(|entry| sizes[entry.community as usize] += 1);
+        sizes
     }
 
     /// The number of nodes that are members of more than one community.
@@ -212,6 +235,31 @@ impl Cover {
     /// The same memberships with a confidence of 1, for where a node has nowhere else to be.
     pub(crate) fn certain(&self) -> Self {
         self.edited(|_, row| row.iter_mut().for_each(|entry| entry.confidence = Some(1.0)))
+    }
+
+    /// The same memberships, in doubt wherever a node has a second candidate.
+    pub(crate) fn doubting_near_misses(&self) -> Self {
+        self.edited(|_, row| {
+            if let [home, _, ..] = &mut row[..] {
+                home.doubtful = true;
+            }
+        })
+    }
+
+    /// The cover in which the communities that `merges` groups are one, with their shares added up.
+    pub(crate) fn merged(&self, merges: &Partition) -> Self {
+        self.edited(|_, row| {
+            row.iter_mut().for_each(|entry| entry.community = merges.of(entry.community));
+            Membership::add_up(row);
+        })
+    }
+
+    /// The cover of `nodes` alone, numbered in that order. `None` stands for an unlabelled node.
+    pub(crate) fn of_nodes(&self, nodes: &[Option<u32>]) -> Self {
+        let fill = |(): &mut (), node: u32, row: &mut Vec<Membership>| {
+            row.extend(nodes[node as usize].map_or(&[][..], |node| self.candidates(node)));
+        };
+        Self { community_count: self.community_count, ..Self::build(nodes.len(), || (), fill) }
     }
 
     /// Each node in its strongest community alone.

@@ -32,6 +32,12 @@ impl Overlaps {
         }
     }
 
+    /// For a cover beside itself, the table without each community's meeting with itself.
+    pub fn without_own(mut self) -> Self {
+        self.shared.iter_mut().zip(0..).for_each(|(row, own)| row.retain(|met| met.0 != own));
+        self
+    }
+
     /// Every pair of communities that meet, with the number of nodes they share.
     pub fn pairs(&self) -> impl Iterator<Item = ([usize; 2], u32)> {
         let rows = self.shared.iter().enumerate();

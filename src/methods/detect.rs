@@ -3,7 +3,7 @@
 use super::{Found, Job, Level, METHODS, Method, Scale, Structure};
 use crate::cover::Cover;
 use crate::error::{Error, Result, counted};
-use crate::network::{Adjacency, Graph};
+use crate::network::{Adjacency, Graph, Network};
 use crate::stages::components::connected_parts;
 use crate::stages::consensus::consensus;
 use crate::{Run, Settings};
@@ -130,17 +130,19 @@ pub struct Detection {
 /// ```
 /// use uncnet::{Options, Run, detect, network::Graph};
 /// let triangles = Graph::from_pairs(6, [[0, 1], [1, 2], [0, 2], [2, 3], [3, 4], [4, 5], [3, 5]]);
-/// let found = detect(&triangles, &Options::default(), Run::default())?;
+/// let found = detect(&triangles.into(), &Options::default(), Run::default())?;
 /// assert_eq!(found.cover.communities().of(0), [0, 1, 2]);
 /// # Ok::<(), uncnet::Error>(())
 /// ```
 ///
 /// # Errors
 /// If [`Options::check`] fails, the method cannot take this graph, or it cannot give the count asked for.
-pub fn detect(graph: &Graph, options: &Options, run: Run) -> Result<Detection> {
+pub fn detect(network: &Network, options: &Options, run: Run) -> Result<Detection> {
     let settings = options.check()?;
-    let method = options.method;
-    let scale = options.scale.unwrap_or(method.default_scale);
+    let (graph, method) = (&network.graph, options.method);
+    // The description length knows no negative weights.
+    let usual = if graph.is_signed() { Scale::Resolution(1.0) } else { method.default_scale };
+    let scale = options.scale.unwrap_or(usual);
     check_graph(graph, method, scale)?;
 
     let adjacency = Adjacency::new(graph);
@@ -151,7 +153,7 @@ pub fn detect(graph: &Graph, options: &Options, run: Run) -> Result<Detection> {
             run
         };
         let found = (method.run)(&Job {
-            input: graph,
+            network,
             graph: &adjacency,
             settings: &settings,
             scale,
@@ -189,6 +191,7 @@ pub fn detect(graph: &Graph, options: &Options, run: Run) -> Result<Detection> {
         _ if adjacency.arc_count() == 0 => Some("no community structure: no edge joins two nodes".to_owned()),
         _ => None,
     });
+    warnings.extend(method.unused_in(network));
     let Found { converged, resolution, levels, structure, estimates, .. } = found;
     let (options, seed) = (options.clone(), run.seed());
     Ok(Detection {
@@ -215,6 +218,17 @@ fn check_graph(graph: &Graph, method: &Method, scale: Scale) -> Result<()> {
                 format!("use --algo {}, which reads them as hostile ties", able.join(" or "));
             Err(Error::request(format!("{} cannot take negative weights", method.name), help))
         }
+        _ if !method.fits(graph) => Err(Error::request(
+            format!(
+                "{} takes networks of up to {} nodes times edges",
+                method.name,
+                method.size_limit.unwrap_or(0)
+            ),
+            format!(
+                "use --algo {}, which has no such limit",
+                Method::named(method.family().unwrap_or(METHODS[0].name))?.name
+            ),
+        )),
         Scale::Auto if graph.is_signed() => Err(Error::request(
             "the scale of a network with negative weights cannot be chosen automatically",
             "give a number for --resolution, or -k",

@@ -12,17 +12,18 @@ use crate::stages::modularity::{Joins, optimise_well};
 use crate::stages::scale::choose;
 
 pub(super) const METHOD: Method = Method {
-    name: "leiden",
-    summary: "Connected, disjoint communities of high modularity; the fastest",
-    source: "Traag, Waltman and van Eck (2019)",
     overlapping: false,
     directed: true,
     signed: true,
     finishes: false,
-    has_published_form: false,
-    parameters: &[],
     default_scale: Scale::Resolution(1.0),
-    run: leiden,
+    ..Method::new(
+        "leiden",
+        "Connected, disjoint communities of high modularity; the fastest",
+        "Traag, Waltman and van Eck (2019)",
+        &[],
+        leiden,
+    )
 };
 
 fn leiden(&Job { graph, scale, run, .. }: &Job) -> Result<Found> {

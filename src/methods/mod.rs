@@ -2,23 +2,33 @@
 
 mod bayes;
 mod detect;
+mod job;
 mod leiden;
 mod osfcm;
+mod rough;
 
 use serde::Serialize;
 
 pub use crate::stages::scale::{Level, Scale, Structure};
 pub use detect::{Detection, Options, Stop, detect};
+use job::{Found, Job};
 
-use crate::cover::Cover;
+use crate::Parameter;
 use crate::error::{Error, Result, quote, suggest};
-use crate::network::{Adjacency, Graph, ID_ATTRIBUTE, Network};
-use crate::stages::locality::Local;
-use crate::stages::scale::Choice;
-use crate::{Parameter, Run, Settings};
+use crate::network::{Graph, ID_ATTRIBUTE, Network};
 
-/// Every method. The first is the default.
-pub static METHODS: &[Method] = &[bayes::METHOD, leiden::METHOD, osfcm::METHOD];
+/// Every method. The first is the default, and the first of a family is the family's.
+pub static METHODS: &[Method] = &[
+    bayes::METHOD,
+    leiden::METHOD,
+    osfcm::METHOD,
+    rough::threeway::METHOD,
+    rough::peaks::METHOD,
+    rough::dynamics::METHOD,
+    rough::connectedness::METHOD,
+    rough::links::METHOD,
+    rough::kmeans::METHOD,
+];
 
 /// An entry of the method table.
 #[derive(Debug, Serialize)]
@@ -35,6 +45,12 @@ pub struct Method {
     pub directed: bool,
     /// Whether it takes negative weights.
     pub signed: bool,
+    /// Whether it tells layers apart. Otherwise their edges are added together.
+    pub layers: bool,
+    /// Whether it uses node attributes and text.
+    pub attributes: bool,
+    /// The most nodes times edges that it takes, if it has a limit.
+    pub size_limit: Option<u64>,
     /// Whether it ends with the shared finish, which `--no-finish` leaves out.
     pub finishes: bool,
     /// Whether `--as-published` gives a form closer to its paper.
@@ -48,85 +64,81 @@ pub struct Method {
 }
 
 impl Method {
-    /// The method called `name`.
+    /// The entry of an overlapping method that ends with the finish and uses weighted edges alone.
+    const fn new(
+        name: &'static str,
+        summary: &'static str,
+        source: &'static str,
+        parameters: &'static [Parameter],
+        run: fn(&Job) -> Result<Found>,
+    ) -> Self {
+        Self {
+            name,
+            summary,
+            source,
+            overlapping: true,
+            directed: false,
+            signed: false,
+            layers: false,
+            attributes: false,
+            size_limit: None,
+            finishes: true,
+            has_published_form: false,
+            parameters,
+            default_scale: Scale::Auto,
+            run,
+        }
+    }
+
+    /// The method called `name`, or the default of the family called so.
     ///
     /// # Errors
     /// If there is none.
     pub fn named(name: &str) -> Result<&'static Self> {
-        METHODS.iter().find(|method| method.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+        let is_called = |method: &&Self| {
+            [Some(method.name), method.family()]
+                .into_iter()
+                .flatten()
+                .any(|own| own.eq_ignore_ascii_case(name))
+        };
+        METHODS.iter().find(is_called).ok_or_else(|| {
             let help = suggest(name, METHODS.iter().map(|method| method.name));
             Error::request(format!("there is no method {}", quote(name)), help)
         })
     }
 
+    /// The family, such as `rough`, if it is in one.
+    pub fn family(&self) -> Option<&'static str> {
+        self.name.split_once('-').map(|(family, _)| family)
+    }
+
+    /// Whether `graph` is within the method's size limit.
+    pub fn fits(&self, graph: &Graph) -> bool {
+        self.size_limit
+            .is_none_or(|limit| graph.node_count() as u64 * graph.edge_count() as u64 <= limit)
+    }
+
     /// What the method does with the parts of `network` that it cannot use, as warnings.
-    pub fn unused_in(&self, network: &Network) -> Vec<String> {
+    fn unused_in(&self, network: &Network) -> Vec<String> {
         let described = network
             .attributes
             .iter()
             .any(|attribute| ![ID_ATTRIBUTE, "label"].contains(&attribute.name.as_str()));
         let parts = [
             (
-                !network.layers.is_empty(),
+                !network.layers.is_empty() && !self.layers,
                 "does not tell layers apart: their edges were added together",
             ),
             (
                 network.timeline.is_some(),
                 "does not tell times apart: the edges of all times were taken together",
             ),
-            (described, "uses the edges alone, not the node attributes"),
+            (described && !self.attributes, "uses the edges alone, not the node attributes"),
         ];
         parts
             .into_iter()
             .filter(|part| part.0)
             .map(|part| format!("{} {}", self.name, part.1))
             .collect()
-    }
-}
-
-/// What a method is given. Its options are checked.
-struct Job<'a> {
-    input: &'a Graph,
-    graph: &'a Adjacency,
-    settings: &'a Settings,
-    scale: Scale,
-    stop: Stop,
-    run: Run<'a>,
-}
-
-impl Job<'_> {
-    /// Runs `method` on the graph in an order that suits the cache. For methods that make many passes.
-    fn with_locality(&self, method: impl FnOnce(&Job) -> Found) -> Found {
-        let Some(local) = Local::new(self.graph, self.run) else { return method(self) };
-        let found = method(&Job { graph: &local.graph, ..*self });
-        Found { cover: local.restore(&found.cover), ..found }
-    }
-}
-
-/// What a method returns.
-struct Found {
-    cover: Cover,
-    converged: bool,
-    resolution: Option<f64>,
-    levels: Vec<Level>,
-    structure: Option<Structure>,
-    /// Figures that the method estimated from the network.
-    estimates: Vec<(&'static str, serde_json::Value)>,
-    warnings: Vec<String>,
-}
-
-impl Found {
-    fn new(cover: Cover, converged: bool) -> Self {
-        let (levels, estimates, warnings) = Default::default();
-        Self { cover, converged, resolution: None, levels, structure: None, estimates, warnings }
-    }
-
-    fn at_scale(self, choice: Choice) -> Self {
-        Self {
-            resolution: Some(choice.resolution),
-            levels: choice.levels,
-            structure: choice.structure,
-            ..self
-        }
     }
 }

@@ -172,6 +172,84 @@ impl Adjacency {
         Self { storage: Storage::Blocks { shift, blocks }, inside, chance, node_count }
     }
 
+    /// An undirected graph without loops, whose symmetric rows `fill` writes. Chance follows from them.
+    pub fn from_arcs<S>(
+        node_count: usize,
+        scratch: impl Fn() -> S + Sync + Send,
+        fill: impl Fn(&mut S, u32, &mut RowWriter) + Sync + Send,
+    ) -> Self {
+        let rows =
+            Self::from_rows(node_count, Chance::undirected(&[]), scratch, |scratch, node, row| {
+                fill(scratch, node, row);
+                0.0
+            });
+        let by_sign = |node| {
+            let mut sums = [0.0; 2];
+            rows.row(node).for_each(|_, weight| sums[usize::from(weight < 0.0)] += weight.abs());
+            sums
+        };
+        let chance = Chance::undirected(&rows.par_nodes().map(by_sign).collect::<Vec<_>>());
+        Self { chance, ..rows }
+    }
+
+    /// The same edges with the symmetric weights `by_arc`, without those of weight 0.
+    pub fn reweighted(&self, by_arc: &[f32]) -> Self {
+        Self::from_arcs(
+            self.node_count,
+            || (),
+            |(), node, row| {
+                let kept = self.along(node, by_arc).filter(|arc| arc.1 != 0.0);
+                kept.for_each(|(other, weight)| row.push(other, weight.into()));
+            },
+        )
+    }
+
+    /// Each neighbour of `node` with its arc's entry in `by_arc`.
+    #[inline(always)]
+    pub fn along<'a, T: Copy>(
+        &'a self,
+        node: u32,
+        by_arc: &'a [T],
+    ) -> impl Iterator<Item = (u32, T)> {
+        self.neighbours(node).iter().copied().zip(by_arc[self.arcs(node)].iter().copied())
+    }
+
+    /// The place of the arc from `node` to `other`, if there is one. The rows must be sorted.
+    #[inline]
+    pub fn arc(&self, node: u32, other: u32) -> Option<usize> {
+        self.neighbours(node).binary_search(&other).ok().map(|place| self.arcs(node).start + place)
+    }
+
+    /// For each arc, `value` of its node, its target, its place and its weight.
+    pub fn by_arc(&self, value: impl Fn(u32, u32, usize, f32) -> f32 + Sync) -> Vec<f32> {
+        let mut values = vec![0.0; self.arc_count()];
+        self.for_each_row_of(&mut values, |node, values| {
+            for ((slot, arc), (other, weight)) in
+                values.iter_mut().zip(self.arcs(node)).zip(self.row(node).iter())
+            {
+                *slot = value(node, other, arc, weight as f32);
+            }
+        });
+        values
+    }
+
+    /// The weight of each arc.
+    pub fn weights(&self) -> Vec<f32> {
+        self.by_arc(|_, _, _, weight| weight)
+    }
+
+    /// For each node, the greatest of its arcs' entries in `by_arc`, or 0.
+    pub fn greatest(&self, by_arc: &[f32]) -> Vec<f32> {
+        self.par_nodes()
+            .map(|node| by_arc[self.arcs(node)].iter().copied().fold(0.0, f32::max))
+            .collect()
+    }
+
+    /// For each node, the sum of its arcs' entries in `by_arc`.
+    pub fn sums(&self, by_arc: &[f32]) -> Vec<f32> {
+        self.par_nodes().map(|node| by_arc[self.arcs(node)].iter().sum()).collect()
+    }
+
     pub fn node_count(&self) -> usize {
         self.node_count
     }
@@ -183,6 +261,13 @@ impl Adjacency {
     /// The nodes, for light work in parallel. Small graphs stay on one thread.
     pub fn par_nodes(&self) -> impl IndexedParallelIterator<Item = u32> + use<> {
         self.nodes().into_par_iter().with_min_len(256)
+    }
+
+    /// The nodes, the strongest first.
+    pub fn by_falling_strength(&self) -> Vec<u32> {
+        let mut order: Vec<u32> = self.nodes().collect();
+        order.par_sort_by(|&a, &b| self.strength(b).total_cmp(&self.strength(a)));
+        order
     }
 
     /// The number of arcs, which is twice the number of joined pairs.
@@ -251,6 +336,16 @@ impl Adjacency {
 
     /// Hands each node its part of an array that holds a value by arc, in parallel.
     pub fn for_each_row_of<T: Send>(&self, by_arc: &mut [T], visit: impl Fn(u32, &mut [T]) + Sync) {
+        self.for_each_row_with(by_arc, || (), |(), node, values| visit(node, values));
+    }
+
+    /// The same, with a thread's own `scratch`.
+    pub fn for_each_row_with<T: Send, S>(
+        &self,
+        by_arc: &mut [T],
+        scratch: impl Fn() -> S + Sync + Send,
+        visit: impl Fn(&mut S, u32, &mut [T]) + Sync,
+    ) {
         const NODES_PER_TASK: u32 = 1024;
         let end = self.node_count as u32;
         let tasks: Vec<_> = self
@@ -260,14 +355,18 @@ impl Adjacency {
             .collect();
         let lengths =
             tasks.iter().map(|nodes| self.arcs(nodes.end - 1).end - self.arcs(nodes.start).start);
-        super::split(by_arc, lengths).into_par_iter().zip(tasks).for_each(|(mut values, nodes)| {
-            for node in nodes {
-                visit(
-                    node,
-                    values.split_off_mut(..self.degree(node)).expect("a value for each arc"),
-                );
-            }
-        });
+        super::split(by_arc, lengths).into_par_iter().zip(tasks).for_each_init(
+            scratch,
+            |scratch, (mut values, nodes)| {
+                for node in nodes {
+                    visit(
+                        scratch,
+                        node,
+                        values.split_off_mut(..self.degree(node)).expect("a value for each arc"),
+                    );
+                }
+            },
+        );
     }
 
     /// Visits `nodes[span]` with their rows. Meanwhile it loads the next nodes' rows into the

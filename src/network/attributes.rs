@@ -47,6 +47,25 @@ impl Attribute {
         }
     }
 
+    /// The same attribute of `nodes` alone, in that order.
+    pub(super) fn of_nodes(&self, nodes: &[u32]) -> Self {
+        fn pick<T: Clone>(values: &[T], nodes: &[u32]) -> Vec<T> {
+            nodes.iter().map(|&node| values[node as usize].clone()).collect()
+        }
+        let values = match &self.values {
+            Values::Categorical { labels, codes } => {
+                let mut codes = pick(codes, nodes);
+                let mut present: Vec<u32> = codes.iter().flatten().copied().collect();
+                let used = super::into_ranks(&mut present);
+                codes.iter_mut().flatten().zip(present).for_each(|(code, rank)| *code = rank);
+                Values::Categorical { labels: pick(labels, &used), codes }
+            }
+            Values::Numeric(numbers) => Values::Numeric(pick(numbers, nodes)),
+            Values::Text(texts) => Values::Text(pick(texts, nodes)),
+        };
+        Self { name: self.name.clone(), values }
+    }
+
     /// The number of nodes without a value.
     pub fn missing(&self) -> usize {
         fn count<T>(values: &[Option<T>]) -> usize {

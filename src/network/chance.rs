@@ -43,6 +43,20 @@ impl Chance {
             add(0, own);
             add(ways - 1, own);
         });
+        Self::of_strengths(strengths, width, ways)
+    }
+
+    /// The model of an undirected graph whose nodes have these positive and negative strengths.
+    pub fn undirected(by_sign: &[[f64; 2]]) -> Self {
+        let width = 1 + usize::from(by_sign.iter().any(|sums| sums[1] > 0.0));
+        Self::of_strengths(
+            by_sign.iter().flat_map(|sums| &sums[..width]).copied().collect(),
+            width,
+            1,
+        )
+    }
+
+    fn of_strengths(strengths: Vec<f64>, width: usize, ways: usize) -> Self {
         let totals: Vec<f64> =
             (0..width).map(|kind| strengths.iter().skip(kind).step_by(width).sum()).collect();
         let form = (0..width).map(|kind| {

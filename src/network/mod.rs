@@ -13,6 +13,7 @@ mod sort;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::Xxh3;
 
+use crate::error::{Error, Result, quote, suggest};
 pub(crate) use adjacency::{Adjacency, Row};
 pub use attributes::{Attribute, Values};
 pub(crate) use chance::Chance;
@@ -65,6 +66,18 @@ pub struct Timeline {
     pub windows: Vec<Layer>,
 }
 
+/// Replaces each of `values` by its rank among the distinct ones, which it returns in order.
+pub(crate) fn into_ranks(values: &mut [u32]) -> Vec<u32> {
+    let mut distinct = values.to_vec();
+    distinct.par_sort_unstable();
+    distinct.dedup();
+    values
+        .par_iter_mut()
+        .with_min_len(4096)
+        .for_each(|value| *value = distinct.partition_point(|other| other < value) as u32);
+    distinct
+}
+
 impl From<Graph> for Network {
     /// Names each node by its number.
     fn from(graph: Graph) -> Self {
@@ -84,11 +97,57 @@ impl Network {
         Graph::build(self.names.len(), vec![layer.edges.clone()], directed, Repeats::Sum).0
     }
 
+    /// The windows of a temporal network, or else the layers.
+    pub fn slices(&self) -> &[Layer] {
+        match &self.timeline {
+            Some(timeline) if !timeline.windows.is_empty() => &timeline.windows,
+            _ => &self.layers,
+        }
+    }
+
+    /// One layer or window as a network of the nodes that have an edge in it, at a cost that
+    /// depends on its size alone. With it comes each of its nodes' number in this network.
+    pub fn snapshot(&self, layer: &Layer) -> (Self, Vec<u32>) {
+        let mut edges = layer.edges.clone();
+        let nodes = into_ranks(edges.pairs.as_flattened_mut());
+        let mut names = Names::default();
+        nodes.iter().for_each(|&node| names.push(self.names.get(node)));
+        let graph =
+            Graph::build(nodes.len(), vec![edges], self.graph.is_directed(), Repeats::Sum).0;
+        let attributes =
+            self.attributes.iter().map(|attribute| attribute.of_nodes(&nodes)).collect();
+        (Self { attributes, ..Self::new(names, graph) }, nodes)
+    }
+
     /// The attribute called `name`, in any letter case.
     pub fn attribute(&self, name: &str) -> Option<&Attribute> {
         let exact = self.attributes.iter().find(|attribute| attribute.name == name);
         exact.or_else(|| {
             self.attributes.iter().find(|attribute| attribute.name.eq_ignore_ascii_case(name))
+        })
+    }
+
+    /// The same, or an error that suggests another name.
+    pub(crate) fn required_attribute(&self, name: &str) -> Result<&Attribute> {
+        let known = self.attributes.iter().map(|attribute| attribute.name.as_str());
+        self.attribute(name).ok_or_else(|| {
+            Error::request(
+                format!("the nodes have no attribute {}", quote(name)),
+                suggest(name, known),
+            )
+        })
+    }
+
+    /// The node called `name`, or an error that suggests another.
+    ///
+    /// # Errors
+    /// If there is none.
+    pub fn node(&self, name: &str) -> Result<u32> {
+        self.finder().find(name).ok_or_else(|| {
+            Error::request(
+                format!("the network has no node {}", quote(name)),
+                suggest(name, self.names.iter()),
+            )
         })
     }
 

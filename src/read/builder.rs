@@ -2,7 +2,7 @@
 
 use super::numbering::number;
 use super::records::Records;
-use super::time::{Window, format_time};
+use super::time::format_time;
 use super::{ReadOptions, attributes, limits};
 use crate::error::{Error, Result, counted, quote};
 use crate::network::{
@@ -34,7 +34,7 @@ pub(super) fn build(
     if options.unweighted {
         pieces.iter_mut().for_each(|piece| piece.edges.weights = Vec::new());
     }
-    let timeline = timeline(&pieces, names.len(), whole, options.window)?;
+    let timeline = timeline(&pieces, names.len(), whole, options)?;
     // Edges at different times or in different layers are not repeats: each counts.
     let repeats = match options.repeats {
         Repeats::Auto if timeline.is_some() && !options.unweighted => Repeats::Sum,
@@ -140,11 +140,14 @@ fn layers(
     Ok((layers, total))
 }
 
+/// More distinct times than this are moments, not snapshots.
+const FEW_TIMES: usize = 100;
+
 fn timeline(
     pieces: &[Records],
     node_count: usize,
     whole: &Whole,
-    window: Option<Window>,
+    &ReadOptions { window, each_time, .. }: &ReadOptions,
 ) -> Result<Option<Timeline>> {
     let mut times: Vec<f64> = pieces.iter().flat_map(|piece| piece.times.iter().copied()).collect();
     rayon::slice::ParallelSliceMut::par_sort_unstable_by(&mut times[..], f64::total_cmp);
@@ -165,8 +168,9 @@ fn timeline(
         ));
     }
     let mut windows = Vec::new();
-    if let Some(window) = window {
-        let start_of = window.starts(first, whole.dates)?;
+    if window.is_some() || (each_time && times.len() <= FEW_TIMES) {
+        let cut = window.map(|window| window.starts(first, whole.dates)).transpose()?;
+        let start_of = |time| cut.as_ref().map_or(time, |start_of| start_of(time));
         let mut starts: Vec<f64> = times.iter().map(|&time| start_of(time)).collect();
         starts.dedup();
         if starts.len() > limits::LAYERS {

@@ -45,6 +45,8 @@ pub struct ReadOptions {
     pub repeats: Repeats,
     /// How to cut a temporal network.
     pub window: Option<Window>,
+    /// Without a window, whether to make each time a window of its own, if there are few.
+    pub each_time: bool,
 }
 
 impl ReadOptions {

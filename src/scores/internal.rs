@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use crate::cover::Cover;
-use crate::network::{Chance, Graph, Layer, Network, Repeats};
+use crate::network::{Chance, Graph, Layer, Network, into_ranks};
 
 /// Modularity of each node's strongest community; `None` without edges. Unlabelled nodes stand alone.
 ///
@@ -173,25 +173,11 @@ pub(super) fn layer_modularities(
     cover: &Cover,
     resolution: f64,
 ) -> Vec<(Option<f64>, f64)> {
-    fn ranks(values: &mut [u32]) -> Vec<u32> {
-        let mut distinct = values.to_vec();
-        distinct.sort_unstable();
-        distinct.dedup();
-        values
-            .iter_mut()
-            .for_each(|value| *value = distinct.partition_point(|other| other < value) as u32);
-        distinct
-    }
     let partition = cover.partition();
     let score = |layer: &Layer| {
-        let mut edges = layer.edges.clone();
-        let mut labels: Vec<u32> = ranks(edges.pairs.as_flattened_mut())
-            .into_iter()
-            .map(|node| partition.of(node))
-            .collect();
-        ranks(&mut labels);
-        let graph =
-            Graph::build(labels.len(), vec![edges], network.graph.is_directed(), Repeats::Sum).0;
+        let (Network { graph, .. }, nodes) = network.snapshot(layer);
+        let mut labels: Vec<u32> = nodes.into_iter().map(|node| partition.of(node)).collect();
+        into_ranks(&mut labels);
         (
             modularity(&graph, &Cover::from_labels(&labels), resolution),
             super::communities::total(&graph) * graph.weight_unit(),

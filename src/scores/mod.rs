@@ -10,6 +10,7 @@ mod internal;
 mod onmi;
 mod pairs;
 mod partitions;
+pub mod rough;
 
 use serde::Serialize;
 

@@ -32,9 +32,75 @@ pub(crate) struct CMeans<'a> {
     pub iterations: usize,
     /// It has converged when no node's greatest share changes by more than this.
     pub tolerance: f32,
+    /// Makes it rough-fuzzy c-means, or rough k-means.
+    pub rough: Option<Rough>,
 }
 
-impl CMeans<'_> {
+/// Centres that lean on their lower approximations (Lingras and West 2004).
+#[derive(Clone, Copy)]
+pub(crate) struct Rough {
+    /// A node is in the boundary of each cluster that has this share of its greatest membership, if two have.
+    pub boundary: f32,
+    /// The lower approximation's part in a centre; the boundary has the rest.
+    pub lower_weight: f32,
+    /// Whether boundary nodes count by their memberships, or all alike.
+    pub graded: bool,
+}
+
+impl<'a> CMeans<'a> {
+    /// One iteration among the centres around each node.
+    pub fn around(graph: &'a Adjacency, fuzzifier: f32) -> Self {
+        Self { reach: Reach::Around(graph), fuzzifier, iterations: 1, tolerance: 1e-3, rough: None }
+    }
+
+    /// Up to `rounds` times, [`fuse`]s the clusters and runs c-means. It stops once fusing no longer halves their number.
+    pub fn fused<const WIDTH: usize>(
+        &self,
+        graph: &Adjacency,
+        points: &[Point<WIDTH>],
+        mut clusters: Partition,
+        least_cosine: f32,
+        rounds: usize,
+        run: Run,
+    ) -> Partition {
+        for _ in 0..rounds {
+            let fused = fuse(graph, points, &clusters, least_cosine);
+            let settled = 2 * fused.count() > clusters.count();
+            clusters = self.cluster(points, Cover::from_labels(fused.labels()), run).0.partition();
+            if settled {
+                break;
+            }
+        }
+        clusters
+    }
+
+    fn centres<const WIDTH: usize>(
+        &self,
+        points: &[Point<WIDTH>],
+        cover: &Cover,
+    ) -> Vec<Point<WIDTH>> {
+        let Some(Rough { boundary, lower_weight, graded }) = self.rough else {
+            return means(points, cover, |row, entry| power(row[entry].share, self.fuzzifier));
+        };
+        let is_near = |row: &[Membership], entry: usize| {
+            row.get(entry).is_some_and(|other| other.share >= boundary * row[0].share)
+        };
+        let mut centres =
+            means(points, cover, |row, entry| f32::from(entry == 0 && !is_near(row, 1)));
+        let boundaries = means(points, cover, |row, entry| match is_near(row, entry.max(1)) {
+            true if graded => power(row[entry].share, self.fuzzifier),
+            near => f32::from(near),
+        });
+        for (centre, boundary) in
+            centres.iter_mut().zip(boundaries).filter(|pair| pair.1 != Point::ZERO)
+        {
+            let weight = if *centre == Point::ZERO { 0.0 } else { lower_weight };
+            *centre = centre.times(weight);
+            centre.add(&boundary, 1.0 - weight);
+        }
+        centres
+    }
+
     /// Alternates centres and memberships from `start`. Returns the memberships, every candidate
     /// a member, and whether they converged.
     pub fn cluster<const WIDTH: usize>(
@@ -46,7 +112,7 @@ impl CMeans<'_> {
         let mut cover = start;
         for iteration in 0..self.iterations {
             run.report("fuzzy c-means", iteration, self.iterations);
-            let centres = centres(points, &cover, self.fuzzifier);
+            let centres = self.centres(points, &cover);
             let labels: Vec<u32> = cover.nodes().filter_map(|node| cover.strongest(node)).collect();
             let next = Cover::build(points.len(), Tally::default, |tally, node, row| {
                 match self.reach {
@@ -126,15 +192,15 @@ fn power(base: f32, exponent: f32) -> f32 {
     }
 }
 
-/// Each cluster's mean point, weighted by share^q.
-fn centres<const WIDTH: usize>(
+/// Each cluster's mean point, or zero. `weight` is given a node's candidates and the place of one.
+pub(crate) fn means<const WIDTH: usize>(
     points: &[Point<WIDTH>],
     cover: &Cover,
-    fuzzifier: f32,
+    weight: impl Fn(&[Membership], usize) -> f32 + Sync,
 ) -> Vec<Point<WIDTH>> {
     // Each half of the nodes has its own sums: more parts would cost more memory than they save time.
     let half = points.len() as u32 / 2;
-    let part = |nodes| weighted_sums(points, cover, fuzzifier, nodes);
+    let part = |nodes| weighted_sums(points, cover, &weight, nodes);
     let ((mut sums, weights), (more_sums, more_weights)) =
         rayon::join(|| part(0..half), || part(half..points.len() as u32));
     sums.par_iter_mut().enumerate().with_min_len(1024).for_each(|(centre, sum)| {
@@ -148,14 +214,15 @@ fn centres<const WIDTH: usize>(
 fn weighted_sums<const WIDTH: usize>(
     points: &[Point<WIDTH>],
     cover: &Cover,
-    fuzzifier: f32,
+    weight: &impl Fn(&[Membership], usize) -> f32,
     nodes: std::ops::Range<u32>,
 ) -> (Vec<Point<WIDTH>>, Vec<f32>) {
     let (mut sums, mut weights) =
         (vec![Point::ZERO; cover.community_count()], vec![0.0; cover.community_count()]);
     for node in nodes {
-        for entry in cover.candidates(node) {
-            let weight = power(entry.share, fuzzifier);
+        let row = cover.candidates(node);
+        for (place, entry) in row.iter().enumerate() {
+            let weight = weight(row, place);
             sums[entry.community as usize].add(&points[node as usize], weight);
             weights[entry.community as usize] += weight;
         }
@@ -171,7 +238,7 @@ pub(crate) fn fuse<const WIDTH: usize>(
     clusters: &Partition,
     least_cosine: f32,
 ) -> Partition {
-    let mut centres = centres(points, &Cover::from_labels(clusters.labels()), 2.0);
+    let mut centres = means(points, &Cover::from_labels(clusters.labels()), |_, _| 1.0);
     centres.iter_mut().for_each(|centre| *centre = centre.unit());
     let contracted = contract(graph, clusters);
     let (forest, chance) = (Forest::new(clusters.count()), contracted.chance());
@@ -210,7 +277,8 @@ mod tests {
             entry.map_or(0.0, |entry| f64::from(entry.share))
         };
         for (reach, q) in [(Reach::All, 2.0), (Reach::All, 1.6), (Reach::Around(&complete), 2.0)] {
-            let means = CMeans { reach, fuzzifier: q as f32, iterations: 1, tolerance: 0.0 };
+            let means =
+                CMeans { reach, fuzzifier: q as f32, iterations: 1, tolerance: 0.0, rough: None };
             let (found, _) = means.cluster(&points, start.clone(), Run::default());
             let centre = |cluster, axis: usize| {
                 let weights = || (0..30).map(|node| share(&start, node, cluster).powf(q));

@@ -16,7 +16,7 @@ pub(crate) struct Consensus {
 }
 
 fn jaccard(shared: f64, size: f64, other_size: f64) -> f64 {
-    shared / (size + other_size - shared)
+    super::similarity::Similarity::Jaccard.of(shared, size, other_size)
 }
 
 /// The Jaccard index of each community with its best match in the other cover, averaged by size.

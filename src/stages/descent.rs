@@ -1,13 +1,11 @@
 //! Feature descent: drawing each node's point towards those of its similar neighbours.
 
-use multiversion::multiversion;
 use rayon::prelude::*;
 
+use super::diffusion::{NODES_PER_TASK, recentre, spread};
 use super::points::Point;
 use crate::Run;
-use crate::network::{Adjacency, prefetch};
-
-const NODES_PER_TASK: usize = 1024;
+use crate::network::Adjacency;
 
 /// How one step changes a point, given the similarity-weighted sum of its neighbours' points.
 #[derive(Clone, Copy)]
@@ -31,12 +29,27 @@ pub(crate) fn descend<const WIDTH: usize>(
     let mut next: Vec<_> = points.par_iter().with_min_len(NODES_PER_TASK).copied().collect();
     for done in 0..steps {
         run.report("smoothing features", done, steps);
-        let tasks = next.par_chunks_mut(NODES_PER_TASK).enumerate();
-        let parts: Vec<_> = tasks
-            .map(|(task, next)| {
-                advance(graph, similarity, points, step, task * NODES_PER_TASK, next)
-            })
-            .collect();
+        let parts = spread(
+            graph,
+            similarity,
+            points,
+            &mut next,
+            #[inline(always)]
+            |(total, longest): &mut (Point<WIDTH>, f32), node, mut sum, weight, next| {
+                let rate = match step {
+                    // A rate that overshoots the neighbours' mean would diverge at hubs.
+                    Step::Gradient { rate, .. } => (2.0 * rate).min(1.0 / weight),
+                    Step::Spherical { share } if weight > 0.0 => share / weight,
+                    Step::Spherical { .. } => 0.0,
+                };
+                let point = &points[node as usize];
+                sum.add(point, -weight);
+                *next = *point;
+                next.add(&sum, rate);
+                total.add(next, 1.0);
+                *longest = longest.max(next.squared_distance(point));
+            },
+        );
         std::mem::swap(points, &mut next);
         match step {
             Step::Gradient { tolerance, .. }
@@ -48,60 +61,11 @@ pub(crate) fn descend<const WIDTH: usize>(
             Step::Spherical { .. } => {
                 let mut mean = Point::ZERO;
                 parts.iter().for_each(|(sum, _)| mean.add(sum, 1.0 / points.len() as f32));
-                points.par_chunks_mut(NODES_PER_TASK).for_each(|points| project(points, &mean));
+                recentre(points, &mean);
             }
         }
     }
     false
-}
-
-/// Steps the nodes from `first` on. Returns the sum of their new points and the longest squared move.
-#[multiversion(targets("x86_64+avx2"))]
-fn advance<const WIDTH: usize>(
-    graph: &Adjacency,
-    similarity: &[f32],
-    points: &[Point<WIDTH>],
-    step: Step,
-    first: usize,
-    next: &mut [Point<WIDTH>],
-) -> (Point<WIDTH>, f32) {
-    let (mut total, mut longest) = (Point::ZERO, 0.0_f32);
-    for (node, next) in (first as u32..).zip(next) {
-        let mut later =
-            if node as usize + 1 < points.len() { graph.neighbours(node + 1) } else { &[] }.iter();
-        let (mut sum, mut weight) = (Point::ZERO, 0.0);
-        for (&other, &similarity) in
-            graph.neighbours(node).iter().zip(&similarity[graph.arcs(node)])
-        {
-            if let Some(&later) = later.next() {
-                prefetch(&points[later as usize]);
-            }
-            sum.add(&points[other as usize], similarity);
-            weight += similarity;
-        }
-        later.take(32).for_each(|&later| prefetch(&points[later as usize]));
-        let rate = match step {
-            // A rate that overshoots the neighbours' mean would diverge at hubs.
-            Step::Gradient { rate, .. } => (2.0 * rate).min(1.0 / weight),
-            Step::Spherical { share } if weight > 0.0 => share / weight,
-            Step::Spherical { .. } => 0.0,
-        };
-        let point = &points[node as usize];
-        sum.add(point, -weight);
-        *next = *point;
-        next.add(&sum, rate);
-        total.add(next, 1.0);
-        longest = longest.max(next.squared_distance(point));
-    }
-    (total, longest)
-}
-
-#[multiversion(targets("x86_64+avx2"))]
-fn project<const WIDTH: usize>(points: &mut [Point<WIDTH>], mean: &Point<WIDTH>) {
-    for point in points {
-        point.add(mean, -1.0);
-        *point = point.unit();
-    }
 }
 
 #[cfg(test)]

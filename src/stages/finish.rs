@@ -1,27 +1,28 @@
-//! The finish that the papers' methods share: merge fragments, then settle each node.
+//! The last step of the finish: settling each node among the communities around it.
 
-use super::modularity::Joins;
-use super::scale::{Choice, Scale, choose};
 use super::tally::Tally;
-use crate::Run;
 use crate::cover::{Cover, Membership, Partition};
 use crate::network::Adjacency;
 
-/// A community with this share of a node's greatest attraction is a candidate.
-const NEAR_MISS: f64 = 0.5;
+/// The shares of a node's greatest attraction that make it a member, and a candidate.
+#[derive(Clone, Copy)]
+pub(crate) struct Ties {
+    pub member: f64,
+    pub candidate: f64,
+    /// Whether candidates are judged by their links alone, as rough boundaries are.
+    pub by_links: bool,
+}
 
-/// Merges and mends a method's `clusters` by modularity at `scale`, keeping near-ties as overlap.
-///
-/// A node is a member wherever its attraction is at least `overlap` times its greatest.
-pub(crate) fn finish(
-    graph: &Adjacency,
-    clusters: &Partition,
-    scale: Scale,
-    overlap: f64,
-    run: Run,
-) -> (Cover, Choice) {
-    let choice = choose(graph, clusters, scale, Joins::Any, run);
-    (settle(graph, &choice.partition, choice.resolution, overlap), choice)
+impl Ties {
+    /// Members at `overlap`, and candidates at one half.
+    pub fn at(overlap: f64) -> Self {
+        Self { member: overlap, candidate: 0.5, by_links: false }
+    }
+
+    /// Members at `overlap`, and candidates where a node has `boundary` times its links at home.
+    pub fn rough(overlap: f64, boundary: f64) -> Self {
+        Self { member: overlap, candidate: boundary, by_links: true }
+    }
 }
 
 /// Grades each node by its attraction to the communities around it: its links into each, less
@@ -30,7 +31,7 @@ pub(crate) fn settle(
     graph: &Adjacency,
     partition: &Partition,
     resolution: f64,
-    overlap: f64,
+    ties: Ties,
 ) -> Cover {
     let chance = graph.chance();
     let volumes = chance.grouped(partition.labels(), partition.count());
@@ -42,17 +43,15 @@ pub(crate) fn settle(
             |community, weight: f64| weight - resolution * volumes.expected(strengths, community);
         let home = attraction(own, links.get(own)) + resolution * chance.expected(strengths, node);
         candidates.push(Membership::new(own, 1.0));
-        if home <= 0.0 {
-            return;
-        }
+        // The partition decides where a node is at home, so no other share is larger.
+        let over =
+            |value: f64, at_home: f64| if at_home > 0.0 { (value / at_home).min(1.0) } else { 0.0 };
         for (community, weight) in links.iter().filter(|&(community, _)| community != own) {
-            // The partition decides where a node is at home, so no other share is larger.
-            let ratio = (attraction(community, weight) / home).min(1.0);
-            if ratio >= NEAR_MISS.min(overlap) {
-                candidates.push(Membership {
-                    member: ratio >= overlap,
-                    ..Membership::new(community, ratio as f32)
-                });
+            let ratio = over(attraction(community, weight), home);
+            let member = ratio >= ties.member;
+            let share = if ties.by_links && !member { over(weight, links.get(own)) } else { ratio };
+            if member || share >= ties.candidate {
+                candidates.push(Membership { member, ..Membership::new(community, share as f32) });
             }
         }
     })

@@ -32,11 +32,7 @@ impl Local {
 
     /// A cover of the renumbered graph, for the original.
     pub fn restore(&self, cover: &Cover) -> Cover {
-        Cover::build(
-            self.places.len(),
-            || (),
-            |(), node, row| row.extend(cover.candidates(self.places[node as usize])),
-        )
+        cover.of_nodes(&self.places.iter().copied().map(Some).collect::<Vec<_>>())
     }
 }
 

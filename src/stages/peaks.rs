@@ -38,12 +38,35 @@ fn row_products<const WIDTH: usize>(
     later.take(32).for_each(|&later| prefetch(&points[later as usize]));
 }
 
+/// Clusters around the nodes whose points agree most with those of their neighbours, who count by `weights`.
+pub(crate) fn density_peaks<const WIDTH: usize>(
+    graph: &Adjacency,
+    weights: &[f32],
+    points: &[Point<WIDTH>],
+) -> Partition {
+    let cosines = edge_products(graph, points);
+    let density = |node| graph.arcs(node).map(|arc| weights[arc] * cosines[arc].max(0.0)).sum();
+    local_peaks(graph, &cosines, &graph.par_nodes().map(density).collect::<Vec<f32>>())
+}
+
 /// Clusters around the nodes that have no close, denser neighbour, in O(m).
 ///
 /// A node follows its closest denser neighbour if that is its closest neighbour of all, or closer
 /// than the median edge. Otherwise it is a peak. `closeness` is by arc and `density` by node.
 pub(crate) fn local_peaks(graph: &Adjacency, closeness: &[f32], density: &[f32]) -> Partition {
     let median = median(closeness);
+    follow_leaders(graph, closeness, density, |leader, closest| {
+        leader >= closest || leader > median
+    })
+}
+
+/// `follows` is given the closeness of a node's closest denser neighbour, and of its closest.
+fn follow_leaders(
+    graph: &Adjacency,
+    closeness: &[f32],
+    density: &[f32],
+    follows: impl Fn(f32, f32) -> bool + Sync,
+) -> Partition {
     let forest = Forest::new(graph.node_count());
     graph.par_nodes().for_each(|node| {
         let (mut closest, mut leader) = (f32::MIN, (f32::MIN, node));
@@ -54,15 +77,26 @@ pub(crate) fn local_peaks(graph: &Adjacency, closeness: &[f32], density: &[f32])
                 leader = (close, other);
             }
         }
-        if leader.0 >= closest || leader.0 > median {
+        if follows(leader.0, closest) {
             forest.join(node, leader.1);
         }
     });
     forest.partition()
 }
 
+/// [`local_peaks`] with a node's own yardstick: it follows its closest denser neighbour if that
+/// has at least `share` of its greatest closeness.
+pub(crate) fn relative_peaks(
+    graph: &Adjacency,
+    closeness: &[f32],
+    density: &[f32],
+    share: f32,
+) -> Partition {
+    follow_leaders(graph, closeness, density, |leader, closest| leader >= share * closest)
+}
+
 /// The median of an even sample of `values`.
-fn median(values: &[f32]) -> f32 {
+pub(crate) fn median(values: &[f32]) -> f32 {
     let mut sample: Vec<f32> = values.iter().step_by(values.len() / 100_000 + 1).copied().collect();
     let middle = sample.len() / 2;
     if sample.is_empty() { 0.0 } else { *sample.select_nth_unstable_by(middle, f32::total_cmp).1 }

@@ -9,8 +9,19 @@ const LANES: usize = 8;
 #[repr(align(64))]
 pub(crate) struct Point<const WIDTH: usize>(pub [f32; WIDTH]);
 
+impl<const WIDTH: usize> Default for Point<WIDTH> {
+    fn default() -> Self {
+        Self::ZERO
+    }
+}
+
 impl<const WIDTH: usize> Point<WIDTH> {
     pub const ZERO: Self = Self([0.0; WIDTH]);
+
+    /// The point of ±1 that the low bits of `bits` spell.
+    pub fn signs(bits: u64) -> Self {
+        Self(std::array::from_fn(|axis| (bits >> (axis % 64) & 1) as f32 * 2.0 - 1.0))
+    }
 
     #[inline(always)]
     fn sum_of(&self, other: &Self, term: impl Fn(f32, f32) -> f32) -> f32 {

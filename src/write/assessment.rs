@@ -4,10 +4,12 @@ use std::io::{self, Write};
 
 use serde_json::{Map, Value, json};
 
+use super::RoughReport;
+use super::rows::{self, fields};
 use super::text::{decimal, table, weight};
-use crate::RESULT_SCHEMA;
-use crate::network::{Network, guarded};
+use crate::network::Network;
 use crate::read::Communities;
+use crate::scores::rough::{Approximation, ClassRoughness};
 use crate::scores::{Assessment, ScoreOptions};
 
 const COMMUNITIES_SHOWN: usize = 15;
@@ -24,6 +26,10 @@ pub struct ScoreReport<'a> {
     pub options: ScoreOptions,
     /// The scores.
     pub assessment: &'a Assessment,
+    /// Rough Net's validation, if it was asked for.
+    pub rough: Option<RoughReport<'a>>,
+    /// By community, its roughness under attribute classes, if that was asked for.
+    pub classes: &'a [ClassRoughness],
     /// What the user should know.
     pub warnings: &'a [String],
 }
@@ -31,9 +37,7 @@ pub struct ScoreReport<'a> {
 impl ScoreReport<'_> {
     fn communities(&self) -> impl Iterator<Item = Map<String, Value>> {
         self.assessment.communities.iter().zip(0..).map(|(scores, community)| {
-            let Value::Object(mut row) = json!(scores) else {
-                unreachable!("a struct is an object")
-            };
+            let mut row = fields(scores);
             row.shift_insert(0, "community".to_owned(), self.result.label(community));
             row.insert(
                 "best_match".to_owned(),
@@ -41,8 +45,27 @@ impl ScoreReport<'_> {
                     .zip(scores.best_match)
                     .map_or(Value::Null, |(truth, best)| truth.label(best)),
             );
+            row.extend(self.rough_columns(community));
             row
         })
+    }
+
+    /// What rough sets say of one community.
+    fn rough_columns(&self, community: u32) -> Map<String, Value> {
+        let approximated = self.rough.map(|report| {
+            let all = &report.rough.flattened.communities;
+            let own = all.binary_search_by_key(&community, |one| one.community).ok().map(|place| all[place]);
+            let field = |of: fn(Approximation) -> Value| own.map(of);
+            fields(json!({
+                "lower": field(|one| one.lower.into()), "upper": field(|one| one.upper.into()),
+                "rough_quality": field(|one| one.quality.into()), "rough_accuracy": field(|one| one.accuracy.into()),
+            }))
+        });
+        approximated
+            .into_iter()
+            .chain(self.classes.get(community as usize).map(fields))
+            .flatten()
+            .collect()
     }
 
     /// Writes everything.
@@ -50,18 +73,20 @@ impl ScoreReport<'_> {
     /// # Errors
     /// If writing fails.
     pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        let head = json!({
-            "schema": RESULT_SCHEMA,
-            "version": env!("CARGO_PKG_VERSION"),
-            "input": super::json::input(self.network),
+        let body = json!({
             "options": self.options,
             "scores": self.assessment.scores,
             "estimated": self.assessment.estimated,
             "layers": self.assessment.layers,
+            "rough": self.rough.map(|report| report.json()),
             "warnings": self.warnings,
         });
-        super::json::open_with_communities(out, &head, self.communities())?;
-        writeln!(out, "\n}}")
+        super::json::with_rows(
+            out,
+            &super::json::document(self.network, body),
+            "communities",
+            self.communities(),
+        )
     }
 
     /// Writes the overall scores as a header and a row, or else a row for each community.
@@ -69,27 +94,13 @@ impl ScoreReport<'_> {
     /// # Errors
     /// If writing fails.
     pub fn write_csv(&self, out: &mut dyn Write, by_community: bool) -> io::Result<()> {
-        let Value::Object(mut overall) = json!(self.assessment.scores) else {
-            unreachable!("a struct is an object")
-        };
-        overall.insert("estimated".to_owned(), self.assessment.estimated.join(" ").into());
-        let rows: Box<dyn Iterator<Item = _>> = if by_community {
-            Box::new(self.communities())
-        } else {
-            Box::new(std::iter::once(overall))
-        };
-        let mut writer = csv::Writer::from_writer(out);
-        for (index, row) in rows.enumerate() {
-            if index == 0 {
-                writer.write_record(row.keys())?;
-            }
-            writer.write_record(row.values().map(|value| match value {
-                Value::Null => String::new(),
-                Value::String(text) => guarded(text).into_owned(),
-                number => number.to_string(),
-            }))?;
+        if by_community {
+            return rows::csv(out, &[], self.communities());
         }
-        writer.flush()
+        let mut overall = fields(&self.assessment.scores);
+        overall.insert("estimated".to_owned(), self.assessment.estimated.join(" ").into());
+        overall.extend(self.rough.iter().flat_map(RoughReport::columns));
+        rows::csv(out, &[], [overall])
     }
 
     /// Writes the scores that apply, and the largest communities or else all.
@@ -147,6 +158,21 @@ impl ScoreReport<'_> {
                 communities.len() - order.len()
             )?;
         }
-        Ok(())
+        if self.rough.is_some() || !self.classes.is_empty() {
+            writeln!(out)?;
+            rows::table(
+                out,
+                order.iter().map(|&community| {
+                    let mut row = self.rough_columns(community as u32);
+                    row.shift_insert(
+                        0,
+                        "community".to_owned(),
+                        self.result.label(community as u32),
+                    );
+                    row
+                }),
+            )?;
+        }
+        self.rough.map_or(Ok(()), |report| report.write_table(out))
     }
 }

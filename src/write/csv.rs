@@ -3,8 +3,29 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use super::Report;
+use super::{MembershipRow, Report};
 use crate::network::{guarded, looks_like_formula};
+
+pub(super) const HEADER: &str = "node,community,membership,confidence,region";
+
+/// Appends the user's text as a field, and a comma.
+pub(super) fn push_name(bytes: &mut Vec<u8>, name: &str, raw: bool) {
+    bytes.extend_from_slice(quoted(&if raw { name.into() } else { guarded(name) }).as_bytes());
+    bytes.push(b',');
+}
+
+pub(super) fn push_row(bytes: &mut Vec<u8>, row: &MembershipRow, raw_names: bool) {
+    push_name(bytes, row.node, raw_names);
+    let (mut community, mut share, mut confidence) =
+        (itoa::Buffer::new(), zmij::Buffer::new(), zmij::Buffer::new());
+    let confidence = row.confidence.map_or("", |value| confidence.format(value));
+    for field in [community.format(row.community), share.format(row.membership), confidence] {
+        bytes.extend_from_slice(field.as_bytes());
+        bytes.push(b',');
+    }
+    bytes.extend_from_slice(row.region.name().as_bytes());
+    bytes.push(b'\n');
+}
 
 impl Report<'_> {
     /// Writes a row for each node and community.
@@ -12,24 +33,8 @@ impl Report<'_> {
     /// # Errors
     /// If writing fails.
     pub fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
-        writeln!(out, "node,community,membership,confidence,region")?;
-        self.write_rows(out, |bytes, row| {
-            let name = if self.raw_names { row.node.into() } else { guarded(row.node) };
-            let (mut community, mut share, mut confidence) =
-                (itoa::Buffer::new(), zmij::Buffer::new(), zmij::Buffer::new());
-            let confidence = row.confidence.map_or("", |value| confidence.format(value));
-            for field in [
-                &quoted(&name),
-                community.format(row.community),
-                share.format(row.membership),
-                confidence,
-            ] {
-                bytes.extend_from_slice(field.as_bytes());
-                bytes.push(b',');
-            }
-            bytes.extend_from_slice(row.region.name().as_bytes());
-            bytes.push(b'\n');
-        })
+        writeln!(out, "{HEADER}")?;
+        self.write_rows(out, |bytes, row| push_row(bytes, &row, self.raw_names))
     }
 
     /// Writes the scores as a header and one row. Every run has the same columns, so rows stack.

@@ -3,10 +3,13 @@
 mod assessment;
 mod chart;
 mod csv;
+mod evolution;
 mod file;
 mod generated;
 mod json;
 pub mod laboratory;
+mod rough;
+pub mod rows;
 pub mod text;
 
 use std::io::{self, Write};
@@ -17,9 +20,11 @@ use serde::Serialize;
 
 pub use assessment::ScoreReport;
 pub use chart::Chart;
+pub use evolution::EvolutionReport;
 pub use file::{OutputFile, Staged};
+pub use rough::RoughReport;
 
-use crate::cover::{Cover, Region};
+use crate::cover::{Cover, Membership, Region};
 use crate::methods::Detection;
 use crate::network::Network;
 use crate::scores::Scores;
@@ -88,15 +93,8 @@ impl Report<'_> {
             let entries =
                 if self.candidates { cover.candidates(node) } else { cover.members_of(node) };
             for (rank, entry) in entries.iter().enumerate() {
-                let row = MembershipRow {
-                    node: self.network.names.get(node),
-                    community: entry.community,
-                    membership: entry.share,
-                    confidence: entry.confidence,
-                    region: cover.region(node, entry),
-                    is_first: node == 0 && rank == 0,
-                };
-                format(bytes, row);
+                let row = MembershipRow::new(self.network.names.get(node), cover, node, entry);
+                format(bytes, MembershipRow { is_first: node == 0 && rank == 0, ..row });
             }
         })
     }
@@ -127,6 +125,20 @@ struct MembershipRow<'a> {
     region: Region,
     #[serde(skip)]
     is_first: bool,
+}
+
+impl<'a> MembershipRow<'a> {
+    fn new(name: &'a str, cover: &Cover, node: u32, entry: &Membership) -> Self {
+        let &Membership { community, share, confidence, .. } = entry;
+        Self {
+            node: name,
+            community,
+            membership: share,
+            confidence,
+            region: cover.region(node, entry),
+            is_first: false,
+        }
+    }
 }
 
 #[derive(Serialize)]

@@ -7,7 +7,7 @@ use comfy_table::{CellAlignment, Table, presets};
 use super::Report;
 use crate::analysis::{Explanation, Summary};
 use crate::error::{counted, printable};
-use crate::methods::{Method, Structure};
+use crate::methods::{METHODS, Method, Structure};
 
 const COMMUNITIES_SHOWN: usize = 15;
 const LIST_WIDTH: usize = 56;
@@ -37,7 +37,7 @@ pub(super) fn table(
 }
 
 /// As many of `total` items as fit a line.
-fn short_list(items: impl Iterator<Item = impl AsRef<str>>, total: usize) -> String {
+pub(super) fn short_list(items: impl Iterator<Item = impl AsRef<str>>, total: usize) -> String {
     let (mut shown, mut width) = (Vec::new(), 0);
     for item in items {
         let item: String = item.as_ref().chars().take(LIST_WIDTH).collect();
@@ -305,16 +305,28 @@ pub fn explanation(out: &mut dyn Write, explanation: &Explanation) -> io::Result
 ///
 /// # Errors
 /// If writing fails.
-pub fn methods(out: &mut dyn Write, methods: &[Method]) -> io::Result<()> {
-    for (index, method) in methods.iter().enumerate() {
+pub fn methods<'a>(
+    out: &mut dyn Write,
+    methods: impl IntoIterator<Item = &'a Method>,
+) -> io::Result<()> {
+    for (index, method) in methods.into_iter().enumerate() {
         let traits = [
             (true, "weights"),
             (method.directed, "direction"),
             (method.signed, "negative weights"),
+            (method.layers, "layers"),
+            (method.attributes, "attributes and text"),
         ];
         let uses: Vec<&str> =
             traits.into_iter().filter(|entry| entry.0).map(|entry| entry.1).collect();
-        let (gap, default) = if index == 0 { ("", " (the default)") } else { ("\n", "") };
+        let gap = if index == 0 { "" } else { "\n" };
+        let leads =
+            |family: &&str| Method::named(family).is_ok_and(|first| first.name == method.name);
+        let default = match method.family().filter(leads) {
+            Some(family) => format!(" (the default of {family})"),
+            None if method.name == METHODS[0].name => " (the default)".to_owned(),
+            None => String::new(),
+        };
         writeln!(
             out,
             "{gap}{}{default}: {}\n  Source: {}. Uses {}.",

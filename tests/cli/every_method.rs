@@ -140,7 +140,12 @@ fn bytes_do_not_depend_on_threads_or_line_order() {
         edges.shuffle(&mut rng(1));
         edges.iter_mut().step_by(2).for_each(|edge| edge.swap(0, 1));
         scratch.write("shuffled", text(&edges));
+        let able = scratch.json("info g")["methods"].clone();
         for method in methods() {
+            if !able.as_array().unwrap().contains(&method.into()) {
+                scratch.fails(&format!("detect g --algo {method}"), &["takes networks of up to"]);
+                continue;
+            }
             let bytes = |rest: &str| {
                 scratch.ok(&format!("detect --algo {method} --format json --candidates {rest}")).out
             };

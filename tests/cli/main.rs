@@ -7,6 +7,7 @@ mod formats;
 mod generating;
 mod optima;
 mod output;
+mod rough;
 mod scoring;
 mod shared_data;
 mod support;

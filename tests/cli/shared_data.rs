@@ -1,6 +1,6 @@
 //! Accuracy on benchmark networks, and counts of files as they were downloaded.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use serde_json::Value;
@@ -55,6 +55,75 @@ fn osfcm_reaches_its_targets() {
     for (graph, least) in [("lfr5k-mu03", 0.9), ("lfr5k-mu05", 0.6)] {
         assert_at_least(graph, "--algo osfcm", "nmi", 0.995);
         assert_at_least(graph, "--algo osfcm --no-finish", "ari", least);
+    }
+}
+
+/// The targets that every method of a family has, and the higher ones of its default.
+fn assert_family_targets(family: &str) {
+    let best_known = [
+        ("karate", 0.4198),
+        ("dolphins", 0.5285),
+        ("polbooks", 0.5272),
+        ("football", 0.6046),
+        ("jazz", 0.4451),
+        ("email-urv", 0.5828),
+        ("pgp", 0.8867),
+    ];
+    for (rank, method) in methods().filter(|name| name.starts_with(family)).enumerate() {
+        let (own, share) = if rank == 0 { (0.9, 0.98) } else { (0.75, 0.95) };
+        assert_at_least("lfr5k-mu03", &format!("--algo {method} --no-finish"), "ari", own);
+        assert_at_least("lfr5k-mu03", &format!("--algo {method}"), "nmi", 0.99);
+        for (graph, best) in best_known {
+            assert_at_least(graph, &format!("--algo {method} --resolution 1"), "eq", share * best);
+        }
+    }
+    assert_at_least("lfr5k-mu05", &format!("--algo {family} --no-finish"), "ari", 0.6);
+}
+
+/// The JSON of a command, in which `@` stands for the folder of the networks.
+#[track_caller]
+fn on_data(line: &str) -> Value {
+    let words: Vec<String> =
+        line.split(' ').map(|word| word.replace('@', &format!("{SHARED}/data/"))).collect();
+    let outcome =
+        Scratch::new().run_words(words.iter().map(String::as_str).chain(["--format", "json"]), "");
+    serde_json::from_str(&outcome.out).unwrap_or_else(|_| panic!("{}", outcome.err))
+}
+
+fn truly_overlapping(graph: &str) -> HashSet<String> {
+    let text = std::fs::read_to_string(file(graph, "truth").unwrap()).unwrap();
+    let shared = text
+        .lines()
+        .map(|line| line.split_whitespace().collect::<Vec<_>>())
+        .filter(|fields| fields.len() > 2);
+    shared.map(|fields| fields[0].to_owned()).collect()
+}
+
+#[test]
+#[ignore = "reads ../shared"]
+fn the_rough_methods_reach_their_targets() {
+    assert_family_targets("rough");
+    let result = detect("olfr5k-on500-om2", "--algo rough");
+    let boundary = rows(&result).iter().filter(|row| row["region"] == "boundary");
+    let boundary: HashSet<String> =
+        boundary.map(|row| row["node"].as_str().unwrap().to_owned()).collect();
+    let held = truly_overlapping("olfr5k-on500-om2").intersection(&boundary).count();
+    println!("the boundary has {} nodes, {held} of them truly overlapping", boundary.len());
+    assert!(held >= 450 && boundary.len() <= 1250);
+}
+
+#[test]
+#[ignore = "reads ../shared"]
+fn rough_net_tells_the_truth_from_shuffled_labels() {
+    for graph in ["lfr5k-mu03", "lfr5k-mu05"] {
+        let rough =
+            &on_data(&format!("score @{graph}/edges.txt @{graph}/truth.txt --rough"))["rough"];
+        for name in ["quality", "accuracy", "weighted_accuracy"] {
+            assert!(
+                rough[name].as_f64().unwrap() > 3.0 * rough["shuffled"][name].as_f64().unwrap(),
+                "{graph} {name}"
+            );
+        }
     }
 }
 

@@ -142,6 +142,7 @@ impl Beliefs {
                         share: candidate.share,
                         confidence: Some(candidate.probability),
                         member: candidate.probability >= 0.5,
+                        doubtful: false,
                     }
                 }));
             },

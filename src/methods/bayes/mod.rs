@@ -18,23 +18,20 @@ use super::{Found, Job, Method, Scale, Structure};
 use crate::cover::{Cover, Partition};
 use crate::error::Result;
 use crate::parameters::parameters;
-use crate::stages::finish::settle;
+use crate::stages::finish::{Ties, settle};
 use crate::stages::modularity::{Joins, optimise};
 use crate::stages::scale::choose;
 use inference::Inference;
 
 pub(super) const METHOD: Method = Method {
-    name: "bayes",
-    summary: "Overlapping communities with probabilities, at a scale it picks itself",
-    source: "uncnet's own",
-    overlapping: true,
-    directed: false,
-    signed: false,
     finishes: false,
-    has_published_form: false,
-    parameters: Bayes::PARAMETERS,
-    default_scale: Scale::Auto,
-    run: bayes,
+    ..Method::new(
+        "bayes",
+        "Overlapping communities with probabilities, at a scale it picks itself",
+        "uncnet's own",
+        Bayes::PARAMETERS,
+        bayes,
+    )
 };
 
 parameters! {
@@ -79,7 +76,7 @@ fn bayes(&Job { graph, settings, scale, run, .. }: &Job) -> Result<Found> {
     let anchored = !fits || drifts;
     if anchored {
         // A node that is torn exactly between communities is anchored in each.
-        let anchors = settle(graph, &choice.partition, choice.resolution, 0.999);
+        let anchors = settle(graph, &choice.partition, choice.resolution, Ties::at(0.999));
         inference = begin(&choice.partition)
             .anchored_to(anchors, if is_small { 0.0 } else { ANCHORED_NOISE });
     }

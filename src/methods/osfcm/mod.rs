@@ -16,26 +16,22 @@ use crate::error::Result;
 use crate::network::Adjacency;
 use crate::parameters::parameters;
 use crate::stages::betweenness::betweenness;
-use crate::stages::cmeans::{CMeans, Reach, fuse};
+use crate::stages::cmeans::CMeans;
 use crate::stages::descent::{Step, descend};
-use crate::stages::finish::finish;
-use crate::stages::modularity::{Joins, merge_down_to};
-use crate::stages::peaks::{edge_products, local_peaks};
+use crate::stages::finish::Ties;
+use crate::stages::peaks::density_peaks;
 use crate::stages::points::Point;
 use crate::stages::similarity::edge_similarity;
 
 pub(super) const METHOD: Method = Method {
-    name: "osfcm",
-    summary: "Overlapping communities by fuzzy c-means on smoothed node features",
-    source: "PLoS ONE 20(8) e0328825 (2025), with repairs",
-    overlapping: true,
-    directed: false,
-    signed: false,
-    finishes: true,
     has_published_form: true,
-    parameters: Osfcm::PARAMETERS,
-    default_scale: Scale::Auto,
-    run: osfcm,
+    ..Method::new(
+        "osfcm",
+        "Overlapping communities by fuzzy c-means on smoothed node features",
+        "PLoS ONE 20(8) e0328825 (2025), with repairs",
+        Osfcm::PARAMETERS,
+        osfcm,
+    )
 };
 
 parameters! {
@@ -76,7 +72,7 @@ fn osfcm(job: &Job) -> Result<Found> {
 }
 
 fn repaired(job: &Job, options: &Osfcm) -> Found {
-    let &Job { graph, scale, stop, run, .. } = job;
+    let &Job { graph, stop, run, .. } = job;
     let mut points = features(graph, run.fork(1));
     let similarity = edge_similarity(graph, |common, degree, other_degree| {
         (common + 1.0) / (degree * other_degree).sqrt()
@@ -89,28 +85,15 @@ fn repaired(job: &Job, options: &Osfcm) -> Found {
         options.steps,
         run,
     );
-    let mut clusters = peaks(graph, similarity, &points);
-
-    let means = CMeans {
-        reach: Reach::Around(graph),
-        fuzzifier: options.fuzzifier,
-        iterations: 1,
-        tolerance: 1e-3,
-    };
-    for _ in 0..options.rounds {
-        let fused = fuse(graph, &points, &clusters, options.fusion);
-        let settled = 2 * fused.count() > clusters.count();
-        clusters = means.cluster(&points, Cover::from_labels(fused.labels()), run).0.partition();
-        if settled {
-            break;
-        }
-    }
+    let means = CMeans::around(graph, options.fuzzifier);
+    let clusters = density_peaks(graph, &similarity, &points);
+    drop(similarity);
+    let clusters = means.fused(graph, &points, clusters, options.fusion, options.rounds, run);
     if stop == Stop::Unfinished {
         return unfinished(job, &points, clusters, means, options.overlap);
     }
     drop(points);
-    let (cover, choice) = finish(graph, &clusters, scale, options.overlap, run.fork(2));
-    Found::new(cover, true).at_scale(choice)
+    job.conclude(graph, &clusters, Ties::at(options.overlap))
 }
 
 /// The paper's three columns: degree, degree centrality and betweenness.
@@ -139,34 +122,22 @@ fn features(graph: &Adjacency, run: Run) -> Vec<Point<WIDTH>> {
             .collect::<Vec<_>>()
     });
     let point = |node: u32| {
-        let signs = run.fork(u64::from(node) + 1).seed();
-        let mut point =
-            Point(std::array::from_fn(|axis| (signs as u32 >> axis & 1) as f32 * 2.0 - 1.0));
+        let mut point = Point::signs(run.fork(u64::from(node) + 1).seed());
         point.0.iter_mut().zip(&columns).for_each(|(value, column)| *value = column[node as usize]);
         point
     };
     graph.par_nodes().map(point).collect()
 }
 
-/// The first clusters, around nodes that agree most with their similar neighbours.
-fn peaks(graph: &Adjacency, similarity: Vec<f32>, points: &[Point<WIDTH>]) -> Partition {
-    let cosines = edge_products(graph, points);
-    let density = |node| graph.arcs(node).map(|arc| similarity[arc] * cosines[arc].max(0.0)).sum();
-    local_peaks(graph, &cosines, &graph.par_nodes().map(density).collect::<Vec<f32>>())
-}
-
 /// The fuzzy memberships themselves, with clusters merged down to a given count.
 fn unfinished(
     job: &Job,
     points: &[Point<WIDTH>],
-    mut clusters: Partition,
+    clusters: Partition,
     means: CMeans,
     overlap: f64,
 ) -> Found {
-    if let Scale::Count(count) = job.scale {
-        clusters = merge_down_to(job.graph, &clusters, count, 1.0, Joins::Any);
-    }
-    let start = Cover::from_labels(clusters.labels());
+    let start = Cover::from_labels(job.within_count(job.graph, &clusters).labels());
     let (mut cover, converged) =
         CMeans { iterations: 30, ..means }.cluster(points, start.clone(), job.run);
     cover = with_near_ties(&cover, overlap);

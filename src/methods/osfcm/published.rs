@@ -21,7 +21,7 @@ const MOST_MEMBERSHIPS: usize = 20_000_000;
 const MOST_SWEEPS: usize = 50;
 
 pub(super) fn as_published(
-    &Job { input, graph, scale, stop, run, .. }: &Job,
+    &Job { network, graph, scale, stop, run, .. }: &Job,
     options: &Osfcm,
 ) -> Result<Found> {
     let counts = match scale {
@@ -52,6 +52,7 @@ pub(super) fn as_published(
 
     let means = CMeans {
         reach: Reach::All,
+        rough: None,
         fuzzifier: options.fuzzifier,
         iterations: 100,
         tolerance: 1e-5,
@@ -71,7 +72,7 @@ pub(super) fn as_published(
             );
             Found::new(cover, converged && stable)
         };
-        (eq(input, &found.cover), found)
+        (eq(&network.graph, &found.cover), found)
     });
     Ok(results
         .reduce(|best, next| if next.0 > best.0 { next } else { best })

@@ -90,6 +90,7 @@ pub(super) fn read(
                 share: row.membership,
                 confidence: row.confidence,
                 member: row.region != Region::Outside,
+                doubtful: row.region == Region::Boundary,
             };
             collector.add(node, digits.format(row.community), entry);
         }

@@ -14,7 +14,7 @@ use super::attributes::composed;
 use super::source::Source;
 use super::table::{Dialect, Rows, TableOptions};
 use crate::cover::{Cover, Groups, Membership};
-use crate::error::{Error, Result, counted, quote, suggest};
+use crate::error::{Error, Result, counted, quote};
 use crate::network::{Finder, Network, canonical_key};
 
 /// Communities of a network's nodes, as a file gave them. Nodes may be left unlabelled.
@@ -113,10 +113,7 @@ pub fn communities(
 /// # Errors
 /// If the network has no such attribute, or no node has a value.
 pub fn communities_of_attribute(network: &Network, name: &str) -> Result<Communities> {
-    let known = network.attributes.iter().map(|attribute| attribute.name.as_str());
-    let attribute = network.attribute(name).ok_or_else(|| {
-        Error::request(format!("the nodes have no attribute {}", quote(name)), suggest(name, known))
-    })?;
+    let attribute = network.required_attribute(name)?;
     let values: Vec<Option<String>> =
         (0..network.names.len() as u32).map(|node| attribute.label(node)).collect();
     let whole: std::collections::HashSet<&str> =

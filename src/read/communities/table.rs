@@ -116,6 +116,7 @@ impl Header {
                 share,
                 confidence,
                 member: !region.eq_ignore_ascii_case("outside"),
+                doubtful: region.eq_ignore_ascii_case("boundary"),
             };
             let name = row.get(self.node);
             let unguarded = name

@@ -17,7 +17,7 @@ struct Block {
 }
 
 /// Prices the partitions of one graph.
-pub(super) struct Describer<'a> {
+pub(crate) struct Describer<'a> {
     graph: &'a Adjacency,
     /// How many edges a unit of weight counts for.
     edges_per_weight: f64,

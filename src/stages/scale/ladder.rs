@@ -35,9 +35,9 @@ pub(super) struct Ladder<'a> {
 }
 
 impl<'a> Ladder<'a> {
-    /// The ladder of one rung, at a resolution that grows with the graph as the resolution limit does.
+    /// The ladder of one rung.
     pub fn new(graph: &'a Adjacency, start: &Partition, run: Run<'a>) -> Self {
-        let resolution = Self::first_resolution(graph);
+        let resolution = first_resolution(graph);
         let describer = Describer::new(graph);
         let partition = if start.count() == graph.node_count() {
             optimise(graph, start, resolution, run)
@@ -52,10 +52,6 @@ impl<'a> Ladder<'a> {
         };
         let (rung, bottom) = measure(graph, &describer, resolution, partition);
         Self { graph, describer, run, rungs: vec![rung], bottom }
-    }
-
-    pub fn first_resolution(graph: &Adjacency) -> f64 {
-        ((graph.arc_count() as f64).sqrt() / 16.0).max(2.0).log2().round().exp2()
     }
 
     pub fn finest(&self) -> &Rung {
@@ -103,10 +99,8 @@ impl<'a> Ladder<'a> {
             self.coarsest().partition.then(&merges),
             &self.bottom,
         );
-        let mut lower_rungs = self
-            .rungs
-            .iter()
-            .filter(|other| other.resolution <= Self::first_resolution(self.graph));
+        let mut lower_rungs =
+            self.rungs.iter().filter(|other| other.resolution <= first_resolution(self.graph));
         rung.is_rough = self.is_large() && lower_rungs.any(|other| other.length <= rung.length);
         if !rung.is_rough {
             let polished = polish(self.graph, &rung.partition, resolution, run.fork(2));
@@ -146,6 +140,11 @@ impl<'a> Ladder<'a> {
     pub fn is_wide(&self) -> bool {
         self.bottom.arc_count() > LARGE_ARCS
     }
+}
+
+/// A resolution that grows with the graph as the resolution limit does.
+pub(crate) fn first_resolution(graph: &Adjacency) -> f64 {
+    ((graph.arc_count() as f64).sqrt() / 16.0).max(2.0).log2().round().exp2()
 }
 
 fn measure(

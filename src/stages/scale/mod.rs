@@ -10,6 +10,8 @@ use super::modularity::{Freedom, Joins, merge_down_to, move_nodes, optimise_well
 use crate::Run;
 use crate::cover::Partition;
 use crate::network::Adjacency;
+pub(crate) use description::Describer;
+pub(crate) use ladder::first_resolution;
 use ladder::{Ladder, Rung};
 
 const LOWEST_RESOLUTION: f64 = 0.25;

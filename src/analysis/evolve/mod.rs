@@ -1,0 +1,209 @@
+//! Communities through time or across layers: how much changes, and what becomes of each.
+//!
+//! The estimate of change is Algorithm 2 of Rough Net (doi:10.1007/978-3-030-52705-1_30). The
+//! relative change and the tracking are ours.
+
+mod tracking;
+
+use serde::Serialize;
+
+pub use tracking::{Event, EventKind, Flow};
+
+use crate::Run;
+use crate::cover::Cover;
+use crate::error::{Error, Result, counted, quote, suggest};
+use crate::methods::{Options, detect};
+use crate::network::{Layer, Network};
+use crate::scores::modularity;
+use crate::scores::rough::{RoughOptions, RoughScores, rough_scores};
+use tracking::Tracker;
+
+/// How to compare the steps.
+#[derive(Clone, Debug, Default)]
+pub struct EvolveOptions {
+    /// The relation that communities are scored under.
+    pub rough: RoughOptions,
+    /// The steps in the window that each step's `over_span` looks back over; `None` for all so far.
+    pub span: Option<usize>,
+    /// The layers to take, in order. With none, all in the order of their names.
+    pub order: Vec<String>,
+}
+
+/// How two steps, or the pairs of steps in a window, differ.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Change {
+    /// The paper's estimate: each one's communities scored on the other's edges. Lower means more change.
+    pub estimate: RoughScores,
+    /// The share of their scores on their own edges that this loses: 0 if nothing changed.
+    pub change: RoughScores,
+}
+
+impl Change {
+    fn mean<'a>(all: impl Iterator<Item = &'a Step> + Clone) -> Option<Self> {
+        let each = || all.clone().filter_map(|step| step.from_previous);
+        Some(Self {
+            estimate: RoughScores::mean(each().map(|one| one.estimate))?,
+            change: RoughScores::mean(each().map(|one| one.change))?,
+        })
+    }
+}
+
+/// One layer or window, and its communities.
+#[derive(Clone, Debug)]
+pub struct Step {
+    /// The layer's name, or when the window starts.
+    pub name: String,
+    /// The nodes that have an edge in it.
+    pub nodes: Vec<u32>,
+    /// Its number of edges.
+    pub edges: usize,
+    /// The communities of `nodes`, by their places in that list.
+    pub cover: Cover,
+    /// For each community, the id that it keeps from step to step.
+    pub ids: Vec<u32>,
+    /// Their modularity.
+    pub modularity: Option<f64>,
+    /// The threshold of its relation.
+    pub threshold: f64,
+    /// The communities' scores on its own edges.
+    pub own: RoughScores,
+    /// How it differs from the step before.
+    pub from_previous: Option<Change>,
+    /// The mean of that over the window that ends here.
+    pub over_span: Option<Change>,
+    /// What happened since the step before.
+    pub events: Vec<Event>,
+    /// The nodes that each earlier community gave to each of these.
+    pub flows: Vec<Flow>,
+}
+
+impl Step {
+    /// This step's communities among the nodes of `other`.
+    fn cover_on(&self, other: &Step) -> Cover {
+        let place = |node| self.nodes.binary_search(node).ok().map(|place| place as u32);
+        self.cover.of_nodes(&other.nodes.iter().map(place).collect::<Vec<_>>())
+    }
+}
+
+/// Communities at every step.
+#[derive(Clone, Debug)]
+pub struct Evolution {
+    /// The steps in order.
+    pub steps: Vec<Step>,
+    /// The mean change over all pairs of consecutive steps.
+    pub overall: Change,
+    /// What the user should know.
+    pub warnings: Vec<String>,
+}
+
+/// Detects communities in each window of a temporal network, or each layer, and compares them.
+///
+/// # Errors
+/// If there are not two steps, an option is out of range, or detection fails at a step.
+pub fn evolve(
+    network: &Network,
+    method: &Options,
+    options: &EvolveOptions,
+    run: Run,
+) -> Result<Evolution> {
+    options.rough.check()?;
+    let layers = in_order(network, &options.order)?;
+    let (mut steps, mut warnings) = (Vec::<Step>::new(), Vec::new());
+    let (mut tracker, mut previous) = (Tracker::new(network.names.len()), None::<Network>);
+    for (index, layer) in layers.iter().enumerate() {
+        run.report("steps", index, layers.len());
+        let (snapshot, nodes) = network.snapshot(layer);
+        let found = detect(&snapshot, method, run.silent()).map_err(|error| match error {
+            Error::Request { cause, help } => {
+                Error::request(format!("at {}: {cause}", quote(&layer.name)), help)
+            }
+            other => other,
+        })?;
+        warnings.extend(found.warnings.into_iter().map(|warning| (warning, &layer.name)));
+        let mut step = Step {
+            name: layer.name.clone(),
+            nodes,
+            edges: snapshot.graph.edge_count(),
+            modularity: modularity(&snapshot.graph, &found.cover, 1.0),
+            cover: found.cover,
+            ids: Vec::new(),
+            threshold: 0.0,
+            own: RoughScores::default(),
+            from_previous: None,
+            over_span: None,
+            events: Vec::new(),
+            flows: Vec::new(),
+        };
+        let carried = steps.last().map(|last| last.cover_on(&step));
+        let (threshold, scores) = rough_scores(
+            &snapshot.graph,
+            &Vec::from_iter([&step.cover].into_iter().chain(&carried)),
+            &options.rough,
+        );
+        (step.threshold, step.own) = (threshold, scores[0]);
+        if let Some((last, earlier)) = steps.last().zip(previous.as_ref()) {
+            let backwards =
+                rough_scores(&earlier.graph, &[&step.cover_on(last)], &options.rough).1[0];
+            let [estimate, own] = [(scores[1], backwards), (step.own, last.own)]
+                .map(|(a, b)| a.with(b, f64::midpoint));
+            let change = estimate
+                .with(own, |crossed, own| if crossed >= own { 0.0 } else { 1.0 - crossed / own });
+            step.from_previous = Some(Change { estimate, change });
+        }
+        tracker.follow(steps.last().zip(carried.as_ref()), &mut step);
+        let earlier_pairs = options.span.map_or(usize::MAX, |span| span.saturating_sub(2));
+        step.over_span = Change::mean(steps.iter().rev().take(earlier_pairs).chain([&step]));
+        steps.push(step);
+        previous = Some(snapshot);
+    }
+    let overall = Change::mean(steps.iter()).expect("two steps make a pair");
+    warnings.sort_by(|a, b| a.0.cmp(&b.0));
+    let once = |same: &[(String, &String)]| match same {
+        [(warning, step)] => format!("at {step}: {warning}"),
+        _ => format!("at {}: {}", counted(same.len(), "step"), same[0].0),
+    };
+    Ok(Evolution {
+        steps,
+        overall,
+        warnings: warnings.chunk_by(|a, b| a.0 == b.0).map(once).collect(),
+    })
+}
+
+fn in_order<'a>(network: &'a Network, order: &[String]) -> Result<Vec<&'a Layer>> {
+    let all = network.slices();
+    let named = |name: &String| {
+        all.iter().find(|layer| layer.name == *name).ok_or_else(|| {
+            Error::request(
+                format!("there is no layer {}", quote(name)),
+                suggest(name, all.iter().map(|layer| layer.name.as_str())),
+            )
+        })
+    };
+    let mut layers = order.iter().map(named).collect::<Result<Vec<_>>>()?;
+    if order.is_empty() {
+        layers.extend(all);
+        if network.timeline.as_ref().is_none_or(|timeline| timeline.windows.is_empty()) {
+            layers.sort_by_cached_key(|layer| natural_key(&layer.name));
+        }
+    }
+    match &network.timeline {
+        _ if layers.len() >= 2 => Ok(layers),
+        Some(timeline) if timeline.distinct_times > 1 && order.is_empty() => Err(Error::request(
+            format!(
+                "the {} times from {} to {} must be cut into two windows or more",
+                timeline.distinct_times, timeline.first, timeline.last
+            ),
+            "give their length, as in --window 3600 or --window 7d",
+        )),
+        _ => Err(Error::request(
+            "evolve needs two steps or more: layers, or windows of time",
+            "give a file for each step, or name a column, as in --columns source,target,time",
+        )),
+    }
+}
+
+/// Sorts the runs of digits in a name by value, so that `day2` comes before `day10`.
+fn natural_key(name: &str) -> Vec<(usize, &[u8])> {
+    let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    runs.map(|run| (if run[0].is_ascii_digit() { run.len() } else { usize::MAX }, run)).collect()
+}

@@ -1,0 +1,80 @@
+//! `uncnet evolve`.
+
+use std::path::PathBuf;
+
+use uncnet::analysis::{EvolveOptions, evolve};
+use uncnet::methods::{METHODS, Method};
+use uncnet::write::EvolutionReport;
+use uncnet::{Error, Result, Run};
+
+use super::Format;
+use super::detect::MethodArgs;
+use super::input::NetworkArgs;
+use super::outputs::OutputArgs;
+use super::score::RelationArgs;
+use super::terminal::Terminal;
+
+pub const EXAMPLES: &str = "\
+Examples:
+  uncnet evolve contacts.txt --columns source,target,time --window 1h
+  uncnet evolve monday.txt tuesday.txt wednesday.txt -o steps.csv";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A network with times or layers, or a file for each step
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// The method; `uncnet algos` describes them
+    #[arg(short, long, value_name = "NAME", default_value = METHODS[0].name)]
+    algo: String,
+    /// Also give the mean change over the last N steps at each step
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..))]
+    span: Option<u32>,
+    /// The layers to take, in order [default: the files as given, or the layers by name]
+    #[arg(long, value_name = "A,B,...", value_delimiter = ',')]
+    order: Vec<String>,
+    #[command(flatten)]
+    method: MethodArgs,
+    #[command(flatten)]
+    relation: RelationArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+    #[command(flatten)]
+    network: NetworkArgs,
+}
+
+pub fn run(args: &Args, terminal: &Terminal) -> Result<()> {
+    let (method, rough) =
+        (args.method.options(Method::named(&args.algo)?), args.relation.options()?);
+    method.check()?;
+    if rough.thresholds.len() > 1 {
+        return Err(Error::request(
+            "evolve takes one threshold",
+            "`uncnet score --threshold` takes a sweep",
+        ));
+    }
+    let outputs = args.output.check(args.network.paths(&args.files)?)?;
+    let network = args.network.read_steps(&args.files, terminal)?.network;
+
+    let files: Vec<String> =
+        args.network.layer_files(&args.files).map(|path| path.display().to_string()).collect();
+    let are_steps = files.len() == network.slices().len()
+        && network.slices().iter().all(|layer| files.contains(&layer.name));
+    let order = if args.order.is_empty() && are_steps { files } else { args.order.clone() };
+    let options = EvolveOptions { rough, span: args.span.map(|span| span as usize), order };
+    let evolution =
+        evolve(&network, &method, &options, Run::new(args.method.seed).reporting_to(terminal))?;
+    evolution.warnings.iter().for_each(|warning| terminal.warn(warning));
+
+    let report = EvolutionReport {
+        network: &network,
+        evolution: &evolution,
+        options: &method,
+        seed: args.method.seed,
+    };
+    outputs.write(terminal, &report.headline(), &[], |out, format| match format {
+        Format::Table => report.write_table(out, args.span.is_some()),
+        Format::Json => report.write_json(out),
+        Format::Csv => report.write_csv(out),
+    })
+}

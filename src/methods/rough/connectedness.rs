@@ -1,0 +1,76 @@
+//! Rough connectedness: neighbourhood granules, merged by how much they share.
+//!
+//! Gupta (2016), doi:10.1007/978-3-319-43946-4_3.
+
+use super::conclude;
+use crate::cover::Cover;
+use crate::methods::{Found, Job, Method};
+use crate::network::Adjacency;
+use crate::parameters::parameters;
+use crate::stages::sets::{claimed, merge_by_overlap, strongest_sets};
+use crate::stages::similarity::Similarity;
+use crate::stages::tally::Tally;
+use crate::stages::votes::{UNPLACED, top_two};
+
+pub(in crate::methods) const METHOD: Method = Method::new(
+    "rough-connectedness",
+    "Neighbourhood granules, merged by relative connectedness",
+    "Gupta (2016), survey 3.2.2",
+    Connectedness::PARAMETERS,
+    |job| Ok(job.with_locality(rough_connectedness)),
+);
+
+parameters! {
+    struct Connectedness {
+        /// A node's granule has the neighbours with this share of its best connectedness
+        granule: f32 = 0.6, 0..=1;
+        /// A set joins one that holds this share of it
+        merge: f64 = 0.4, 0.01..=1;
+        /// A node is in the boundary if a second community has this share of its links at home
+        boundary: f64 = 0.5, 0.01..=1;
+        /// It is a member of both at this share of its greatest attraction
+        overlap: f64 = 0.9, 0.01..=1;
+    }
+}
+
+fn rough_connectedness(job: &Job) -> Found {
+    let (options, graph) = (Connectedness::new(job.settings), job.graph);
+    let connectedness = Similarity::HubDepressed.on_edges(graph);
+    let sets = merge_by_overlap(gather_granules(graph, &connectedness, &options), options.merge);
+    conclude(job, &strongest_sets(graph, &connectedness, &sets), options.overlap, options.boundary)
+}
+
+/// From the best connected node on, each granule joins the set that holds enough of it, or starts
+/// one. A set's upper approximation is the union of its granules.
+fn gather_granules(graph: &Adjacency, connectedness: &[f32], options: &Connectedness) -> Cover {
+    let best = graph.greatest(connectedness);
+    let mut order: Vec<u32> = graph.nodes().collect();
+    order.sort_by(|&a, &b| best[b as usize].total_cmp(&best[a as usize]));
+    let (mut labels, mut claims, mut tally, mut count) =
+        (vec![UNPLACED; order.len()], Vec::new(), Tally::default(), 0);
+    for node in order {
+        let own = best[node as usize];
+        let granule = || {
+            graph
+                .along(node, connectedness)
+                .filter(|arc| arc.1 >= options.granule * own)
+                .chain([(node, own)])
+        };
+        let mut held = tally.open(graph.degree(node) + 1, labels.len());
+        granule()
+            .map(|(other, _)| labels[other as usize])
+            .filter(|&label| label != UNPLACED)
+            .for_each(|label| held.add(label, 1.0));
+        let [(mut set, most), _] = top_two(&held, UNPLACED);
+        if most < options.merge * granule().count() as f64 {
+            (set, count) = (count, count + 1);
+        }
+        for (other, strength) in granule() {
+            claims.push((other, set, strength));
+            if labels[other as usize] == UNPLACED {
+                labels[other as usize] = set;
+            }
+        }
+    }
+    claimed(labels.len(), &claims)
+}

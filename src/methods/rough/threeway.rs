@@ -1,0 +1,173 @@
+//! Three-way decisions over variable granules: VGHC, N-TWD and OCDBTWD.
+//!
+//! doi:10.1007/s41066-019-00195-1 and the survey's section 3.2.2. Granules grow level by level, and
+//! at each a node is accepted by one, rejected by others, or deferred to a second rule.
+
+use serde_json::json;
+
+use super::{BOUNDARY_VOICE, conclude};
+use crate::cover::{Cover, Overlaps, Partition};
+use crate::methods::{Found, Job, Method};
+use crate::network::Adjacency;
+use crate::parameters::parameters;
+use crate::stages::components::Forest;
+use crate::stages::contract::contract;
+use crate::stages::finish::{Ties, settle};
+use crate::stages::peaks::median;
+use crate::stages::scale::Describer;
+use crate::stages::sets::{claimed, keep_strongest};
+use crate::stages::similarity::Similarity;
+use crate::stages::votes::{Place, labels_of, places_in, reassign, top_two};
+
+pub(in crate::methods) const METHOD: Method = Method::new(
+    "rough-threeway",
+    "A hierarchy of granules, with three-way decisions on the nodes between them",
+    "VGHC, doi:10.1007/s41066-019-00195-1; N-TWD; OCDBTWD",
+    ThreeWay::PARAMETERS,
+    |job| Ok(job.with_locality(rough_threeway)),
+);
+
+parameters! {
+    struct ThreeWay {
+        /// 0 for VGHC, 1 for N-TWD, 2 for OCDBTWD
+        variant: u8 = 0, 0..=2;
+        /// The level of the hierarchy to take, from 1; 0 takes that of least description length
+        level: usize = 0, 0..=100;
+        /// A node is accepted by a granule if its belonging leads by this much, and else deferred
+        margin: f64 = 0.1, 0..=1;
+        /// A node is in the boundary if a second community has this share of its links at home
+        boundary: f64 = 0.5, 0.01..=1;
+        /// It is a member of both at this share of its greatest attraction
+        overlap: f64 = 0.9, 0.01..=1;
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Variant {
+    /// Merges at or above the level's median; deferred nodes go by local modularity.
+    Vghc,
+    /// Merges the granules that are each other's most similar; deferred nodes go by vote.
+    Ntwd,
+    /// Merges where modularity rises; deferred nodes stay in the boundary.
+    Ocdbtwd,
+}
+
+const MOST_LEVELS: usize = 100;
+/// A first granule has the neighbours with this share of its node's best similarity.
+const FIRST_GRANULE: f32 = 0.6;
+/// A granule's upper approximation has the nodes that it attracts this share as much as their own does.
+const UPPER: f64 = 0.3;
+
+fn rough_threeway(job: &Job) -> Found {
+    let (options, graph) = (ThreeWay::new(job.settings), job.graph);
+    let variant = [Variant::Vghc, Variant::Ntwd, Variant::Ocdbtwd][usize::from(options.variant)];
+    let similarity = Similarity::Jaccard.on_edges(graph);
+    let describer = Describer::new(graph);
+    let mut granules = first_granules(graph, &similarity).partition();
+    let (mut hierarchy, mut chosen) = (Vec::new(), (f64::INFINITY, 0, granules.clone()));
+    for level in 1..=MOST_LEVELS {
+        job.run.report("merging granules", level, level + 4);
+        granules = decide(job, &similarity, &granules, variant, options.margin, level);
+        let contracted = contract(graph, &granules);
+        let length = describer.length(&granules, &contracted);
+        hierarchy.push(
+            json!({"level": level, "granules": granules.count(), "description_length": length}),
+        );
+        if if options.level == 0 { length < chosen.0 } else { level <= options.level } {
+            chosen = (length, level, granules.clone());
+        }
+        let merges = merge_granules(graph, &granules, &contracted, variant);
+        if merges.count() == granules.count() || level >= chosen.1 + 2 {
+            break;
+        }
+        granules = granules.then(&merges);
+    }
+    conclude(job, &chosen.2, options.overlap, options.boundary)
+        .estimating("level", chosen.1)
+        .estimating("hierarchy", hierarchy)
+}
+
+/// A granule around each node, from the highest degree down, that no earlier one covers.
+fn first_granules(graph: &Adjacency, similarity: &[f32]) -> Cover {
+    let best = graph.greatest(similarity);
+    let (mut covered, mut claims) = (vec![false; best.len()], Vec::new());
+    for centre in graph.by_falling_strength() {
+        if !covered[centre as usize] {
+            let close = graph
+                .along(centre, similarity)
+                .filter(|arc| arc.1 >= FIRST_GRANULE * best[centre as usize]);
+            for (node, strength) in close.chain([(centre, 1.0)]) {
+                covered[node as usize] = true;
+                claims.push((node, centre, strength));
+            }
+        }
+    }
+    claimed(best.len(), &claims)
+}
+
+/// The three-way decision on every node. Its belonging to a granule is that granule's share of its votes.
+fn decide(
+    job: &Job,
+    similarity: &[f32],
+    granules: &Partition,
+    variant: Variant,
+    margin: f64,
+    level: usize,
+) -> Partition {
+    let (graph, mut places) = (job.graph, places_in(granules));
+    let volumes = graph.chance().grouped(granules.labels(), granules.count());
+    reassign(graph, similarity, &mut places, job.run.fork(level as u64), |node, own, votes| {
+        let [first, second] = top_two(votes, own.label);
+        if first.1 - second.1 > margin * votes.iter().map(|vote| vote.1).sum::<f64>() {
+            return Place { label: first.0, voice: 1.0 };
+        }
+        let links = |label| graph.row(node).weight_where(|other| granules.of(other) == label);
+        let worth = |label| match variant {
+            Variant::Vghc => links(label) - volumes.expected(graph.chance().of(node), label),
+            Variant::Ntwd => links(label),
+            Variant::Ocdbtwd => f64::from(label == own.label),
+        };
+        Place {
+            label: if worth(second.0) > worth(first.0) { second.0 } else { first.0 },
+            voice: BOUNDARY_VOICE,
+        }
+    });
+    Partition::new(labels_of(&places))
+}
+
+/// Pairs off granules, the most similar first, by the Jaccard index of their upper approximations.
+fn merge_granules(
+    graph: &Adjacency,
+    granules: &Partition,
+    contracted: &Adjacency,
+    variant: Variant,
+) -> Partition {
+    let upper = settle(graph, granules, 1.0, Ties::at(UPPER)).edited(|_, row| keep_strongest(row));
+    let nearest = Overlaps::new(&upper, &upper)
+        .without_own()
+        .best_matches(|shared, a, b| Similarity::Jaccard.of(shared, a, b));
+    let mut pairs: Vec<_> = (0..)
+        .zip(&nearest[0])
+        .filter(|pair| pair.1.1 > 0.0)
+        .map(|(a, &(b, alike))| (alike as f32, a, b))
+        .collect();
+    pairs.sort_by(|x, y| y.0.total_cmp(&x.0));
+    let middle = median(&pairs.iter().map(|pair| pair.0).collect::<Vec<_>>());
+    let (forest, mut taken, chance) =
+        (Forest::new(granules.count()), vec![false; granules.count()], contracted.chance());
+    for (alike, a, b) in pairs {
+        let accepted = match variant {
+            Variant::Vghc => alike >= middle,
+            Variant::Ntwd => nearest[0][b as usize].0 == a,
+            Variant::Ocdbtwd => {
+                contracted.row(a).weight_where(|other| other == b)
+                    > chance.expected(chance.of(a), b)
+            }
+        };
+        if accepted && !taken[a as usize] && !taken[b as usize] {
+            (taken[a as usize], taken[b as usize]) = (true, true);
+            forest.join(a, b);
+        }
+    }
+    forest.partition()
+}

@@ -1,0 +1,352 @@
+//! Rough Net's similarity relation, which reaches two hops, and the approximations under it.
+//!
+//! Each node's class is found, used and dropped in turn, so the relation is never stored.
+
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use crate::cover::{Cover, Groups, Region};
+use crate::network::Adjacency;
+use crate::stages::similarity::{Similarity, for_shared, light_degree};
+use crate::stages::tally::Tally;
+
+/// The most neighbours of a hub that stand for the rest, in each cover.
+const REPRESENTATIVES: usize = 64;
+const SAMPLED_ARCS: usize = 200_000;
+
+/// The sizes of the approximations of one cover's communities at one threshold.
+pub(super) struct Sizes {
+    pub lower: Vec<u32>,
+    pub upper: Vec<u32>,
+    /// The nodes that are in any lower approximation.
+    pub certain: u32,
+}
+
+/// A node in the upper approximation of a community: in the lower one too (`Core`), a member
+/// outside that (`Boundary`), or no member (`Outside`).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub struct Standing {
+    pub node: u32,
+    pub community: u32,
+    pub region: Region,
+}
+
+pub(super) struct Approximated {
+    /// By cover, then threshold.
+    pub sizes: Vec<Vec<Sizes>>,
+    /// For the first cover and threshold, by node.
+    pub standings: Vec<Standing>,
+    /// Whether some neighbours of a hub stood for the rest.
+    pub estimated: bool,
+}
+
+/// The median similarity of the two ends of an edge, from an even sample in a large graph; 1 without edges.
+pub(super) fn median_similarity(graph: &Adjacency, similarity: Similarity) -> f64 {
+    let every = graph.arc_count() / SAMPLED_ARCS + 1;
+    let of_node = |node| {
+        let sampled =
+            graph.arcs(node).zip(graph.neighbours(node)).filter(|(arc, _)| arc % every == 0);
+        sampled.map(move |(_, &other)| {
+            let mut shared = 2.0;
+            for_shared(graph.neighbours(node), graph.neighbours(other), |_| shared += 1.0);
+            similarity.of(shared, graph.degree(node) as f64 + 1.0, graph.degree(other) as f64 + 1.0)
+        })
+    };
+    let mut values: Vec<f64> = graph.par_nodes().flat_map_iter(of_node).collect();
+    let middle = values.len() / 2;
+    if values.is_empty() { 1.0 } else { *values.select_nth_unstable_by(middle, f64::total_cmp).1 }
+}
+
+/// Approximates every community of `covers` at each of `thresholds`, which are above 0, in one pass.
+pub(super) fn approximate(
+    graph: &Adjacency,
+    similarity: Similarity,
+    covers: &[&Cover],
+    thresholds: &[f64],
+) -> Approximated {
+    let hubs = Hubs::new(graph, covers, light_degree(graph));
+    approximate_around(graph, similarity, covers, thresholds, &hubs)
+}
+
+fn approximate_around(
+    graph: &Adjacency,
+    similarity: Similarity,
+    covers: &[&Cover],
+    thresholds: &[f64],
+    hubs: &Hubs,
+) -> Approximated {
+    let least = thresholds.iter().copied().fold(1.0, f64::min);
+    let counters = |cover: &&Cover| {
+        thresholds.iter().map(|_| Counters::new(cover.community_count())).collect::<Vec<_>>()
+    };
+    let counters: Vec<_> = covers.iter().map(counters).collect();
+    // Nodes of one community have their two-hop paths in common, and so share the cache.
+    let order = covers[0].partition().members();
+    let sizes: Vec<u32> = graph.par_nodes().map(|node| graph.degree(node) as u32 + 1).collect();
+    let scratch = || (Classes::new(&sizes), Tally::default());
+    let task = |(classes, tally): &mut (Classes, Tally), nodes: &[u32]| {
+        let mut standings = Vec::new();
+        for &node in nodes {
+            let class = classes.of(graph, hubs, similarity, least, node);
+            for (index, (cover, counters)) in covers.iter().zip(&counters).enumerate() {
+                for (level, (&threshold, counters)) in thresholds.iter().zip(counters).enumerate() {
+                    let related =
+                        class.iter().filter(|pair| pair.1 >= threshold).map(|pair| pair.0);
+                    counters.add(cover, node, related, tally, |community, region| {
+                        if index + level == 0 {
+                            standings.push(Standing { node, community, region });
+                        }
+                    });
+                }
+            }
+        }
+        standings
+    };
+    let tasks = order.all().par_chunks(256).with_min_len(graph.node_count() / 8192);
+    let mut standings: Vec<Standing> = tasks.map_init(scratch, task).flatten_iter().collect();
+    standings.par_sort_unstable_by_key(|standing| (standing.node, standing.community));
+    let sizes =
+        counters.into_iter().map(|levels| levels.into_iter().map(Counters::sizes).collect());
+    Approximated { sizes: sizes.collect(), standings, estimated: !hubs.representatives.is_empty() }
+}
+
+struct Counters {
+    /// By community, the lower and the upper count.
+    sizes: Vec<[AtomicU32; 2]>,
+    certain: AtomicU32,
+}
+
+impl Counters {
+    fn new(count: usize) -> Self {
+        Self { sizes: (0..count).map(|_| Default::default()).collect(), certain: AtomicU32::new(0) }
+    }
+
+    /// The relation is symmetric, so `node` is in the upper approximation of every community that its class meets.
+    fn add(
+        &self,
+        cover: &Cover,
+        node: u32,
+        class: impl Iterator<Item = u32> + Clone,
+        tally: &mut Tally,
+        mut record: impl FnMut(u32, Region),
+    ) {
+        let memberships = class.clone().flat_map(|other| cover.members_of(other));
+        let mut met = tally.open(memberships.clone().count(), self.sizes.len());
+        memberships.for_each(|entry| met.add(entry.community, 1.0));
+        let (size, mut is_certain) = (class.count() as f64, false);
+        for (community, count) in met.iter() {
+            let [lower, upper] = &self.sizes[community as usize];
+            upper.fetch_add(1, Relaxed);
+            if count == size {
+                lower.fetch_add(1, Relaxed);
+                is_certain = true;
+                record(community, Region::Core);
+            } else if cover.members_of(node).iter().any(|entry| entry.community == community) {
+                record(community, Region::Boundary);
+            } else {
+                record(community, Region::Outside);
+            }
+        }
+        self.certain.fetch_add(is_certain.into(), Relaxed);
+    }
+
+    fn sizes(self) -> Sizes {
+        let (lower, upper) = self
+            .sizes
+            .into_iter()
+            .map(|[lower, upper]| (lower.into_inner(), upper.into_inner()))
+            .unzip();
+        Sizes { lower, upper, certain: self.certain.into_inner() }
+    }
+}
+
+/// The nodes whose pairs of neighbours are too many to visit.
+struct Hubs {
+    /// The greatest degree of any other node.
+    light_degree: usize,
+    /// By node, the hubs in its closed neighbourhood.
+    beside: Groups,
+    /// For each hub in order, its neighbour of least degree in each community. Of the nodes that
+    /// share only this hub with another, those are the most similar to it.
+    representatives: Vec<(u32, Vec<u32>)>,
+}
+
+impl Hubs {
+    fn new(graph: &Adjacency, covers: &[&Cover], light_degree: usize) -> Self {
+        let hubs: Vec<u32> =
+            graph.nodes().filter(|&node| graph.degree(node) > light_degree).collect();
+        let represent = |&hub: &u32| {
+            let mut neighbours = graph.neighbours(hub).to_vec();
+            neighbours.sort_by_key(|&node| graph.degree(node));
+            let firsts = covers.iter().flat_map(|cover| {
+                let mut seen = std::collections::HashSet::new();
+                let communities = |node| {
+                    cover.members_of(node).iter().map(|entry| entry.community).collect::<Vec<_>>()
+                };
+                neighbours
+                    .iter()
+                    .filter(move |&&node| seen.insert(communities(node)))
+                    .take(REPRESENTATIVES)
+            });
+            (hub, firsts.copied().chain([hub]).collect())
+        };
+        let pairs = hubs.iter().flat_map(|&hub| {
+            graph.neighbours(hub).iter().copied().chain([hub]).map(move |node| (node, hub))
+        });
+        Self {
+            light_degree,
+            beside: Groups::new(graph.node_count(), pairs),
+            representatives: hubs.par_iter().map(represent).collect(),
+        }
+    }
+}
+
+/// A thread's storage for one node's class at a time.
+struct Classes<'a> {
+    /// By node, how much of its closed neighbourhood is shared, plus one once it is in `reached`.
+    shared: Vec<u32>,
+    /// By node, the size of its closed neighbourhood; and the least of those that are above 1.
+    sizes: &'a [u32],
+    smallest: u32,
+    reached: Vec<u32>,
+    class: Vec<(u32, f64)>,
+}
+
+impl<'a> Classes<'a> {
+    fn new(sizes: &'a [u32]) -> Self {
+        Self {
+            sizes,
+            smallest: sizes.iter().copied().filter(|&size| size > 1).min().unwrap_or(1),
+            shared: vec![0; sizes.len()],
+            reached: vec![0; sizes.len() + 1],
+            class: Vec::new(),
+        }
+    }
+
+    /// The nodes at least `least` similar to `node`, itself among them, with their similarities.
+    fn of(
+        &mut self,
+        graph: &Adjacency,
+        hubs: &Hubs,
+        similarity: Similarity,
+        least: f64,
+        node: u32,
+    ) -> &[(u32, f64)] {
+        let (shared, reached, mut count) = (&mut self.shared[..], &mut self.reached[..], 0);
+        let mut reach = |others: &[u32], step: u32| {
+            for &other in others {
+                let is_new = shared[other as usize] == 0;
+                reached[count] = other;
+                count += usize::from(is_new);
+                shared[other as usize] += step + u32::from(is_new);
+            }
+        };
+        graph.neighbours(node).iter().take(64).for_each(|&middle| graph.row(middle).prefetch());
+        for &middle in graph.neighbours(node).iter().chain([&node]) {
+            let row = graph.neighbours(middle);
+            if row.len() <= hubs.light_degree {
+                reach(row, 1);
+                reach(&[middle], 1);
+            } else {
+                let place = hubs.representatives.partition_point(|hub| hub.0 < middle);
+                reach(if middle == node { row } else { &hubs.representatives[place].1 }, 0);
+            }
+        }
+        reach(&[node], 0);
+        let (own_hubs, size) = (hubs.beside.of(node), graph.degree(node) as f64 + 1.0);
+        // The smallest set that could share so much rules out most nodes without a look at their size.
+        let suffices = |common: u32| {
+            similarity.of(common.into(), size, common.max(self.smallest).into()) >= least
+        };
+        let needed = (1..size as u32).find(|&common| suffices(common)).unwrap_or(size as u32);
+        self.class.clear();
+        for &other in &reached[..count] {
+            let mut common = std::mem::take(&mut shared[other as usize]) - 1;
+            if !own_hubs.is_empty() {
+                for_shared(own_hubs, hubs.beside.of(other), |_| common += 1);
+            }
+            if common >= needed {
+                let alike = similarity.of(common.into(), size, self.sizes[other as usize].into());
+                self.class.extend((alike >= least).then_some((other, alike)));
+            }
+        }
+        &self.class
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::network::Graph;
+    use crate::testing::{any_cover, any_graph, any_partition};
+
+    const ALL: [Similarity; 5] = [
+        Similarity::Jaccard,
+        Similarity::Salton,
+        Similarity::Dice,
+        Similarity::HubPromoted,
+        Similarity::HubDepressed,
+    ];
+
+    fn assert_by_definition(graph: &Adjacency, cover: &Cover, light_degree: usize) {
+        let closed = |x: u32| {
+            graph.nodes().filter(|&y| x == y || graph.arc(x, y).is_some()).collect::<Vec<_>>()
+        };
+        let sets: Vec<_> = graph.nodes().map(closed).collect();
+        let thresholds = [0.25, 0.1, 0.5, 1.0];
+        for similarity in ALL {
+            let found = approximate_around(
+                graph,
+                similarity,
+                &[cover],
+                &thresholds,
+                &Hubs::new(graph, &[cover], light_degree),
+            );
+            for (threshold, sizes) in thresholds.iter().zip(&found.sizes[0]) {
+                let related = |x: u32, y: u32| {
+                    let (ours, theirs) = (&sets[x as usize], &sets[y as usize]);
+                    let shared = ours.iter().filter(|node| theirs.contains(node)).count();
+                    similarity.of(shared as f64, ours.len() as f64, theirs.len() as f64)
+                        >= *threshold
+                };
+                for (community, members) in cover.communities().iter().enumerate() {
+                    let lower = members.iter().filter(|&&x| {
+                        graph.nodes().all(|y| !related(x, y) || members.contains(&y))
+                    });
+                    let upper = graph.nodes().filter(|&y| members.iter().any(|&x| related(x, y)));
+                    assert_eq!(
+                        [sizes.lower[community], sizes.upper[community]],
+                        [lower.count() as u32, upper.count() as u32]
+                    );
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn approximations_match_their_definition() {
+        for seed in 0..6 {
+            let cover = any_cover(seed, 40, 4)
+                .edited(|node, row| row.truncate(if node % 9 == 8 { 0 } else { 3 }));
+            assert_by_definition(
+                &Adjacency::unweighted(&any_graph(seed, 40, 30 + 25 * seed as usize)),
+                &cover,
+                usize::MAX,
+            );
+        }
+    }
+
+    #[test]
+    fn the_representatives_of_a_single_hub_lose_nothing() {
+        for seed in 0..4 {
+            let sparse = any_graph(8 * seed, 40, 25);
+            let pairs = sparse.edges().map(|(u, v, _)| [u, v]).chain((1..30).map(|leaf| [0, leaf]));
+            let graph = Adjacency::unweighted(&Graph::from_pairs(40, pairs));
+            let cover = Cover::from_labels(any_partition(seed, 40, 5).labels());
+            assert_eq!(Hubs::new(&graph, &[&cover], 10).representatives.len(), 1);
+            assert_by_definition(&graph, &cover, 10);
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! The output of `uncnet evolve`.
+
+use std::io::{self, Write};
+
+use serde_json::{Map, Value, json};
+
+use super::rows::{self, fields};
+use super::text::short_list;
+use super::{MembershipRow, csv};
+use crate::analysis::{Event, EventKind, Evolution, Step};
+use crate::methods::Options;
+use crate::network::Network;
+
+/// An evolution with what it is of.
+pub struct EvolutionReport<'a> {
+    /// The network.
+    pub network: &'a Network,
+    /// Its communities at every step.
+    pub evolution: &'a Evolution,
+    /// How they were found.
+    pub options: &'a Options,
+    /// The seed of every step.
+    pub seed: u64,
+}
+
+impl EvolutionReport<'_> {
+    fn memberships<'a>(&'a self, step: &'a Step) -> impl Iterator<Item = MembershipRow<'a>> {
+        step.cover.nodes().flat_map(move |place| {
+            let name = self.network.names.get(step.nodes[place as usize]);
+            step.cover.members_of(place).iter().map(move |entry| MembershipRow {
+                community: step.ids[entry.community as usize],
+                ..MembershipRow::new(name, &step.cover, place, entry)
+            })
+        })
+    }
+
+    /// All but the memberships.
+    pub(super) fn head(&self) -> Value {
+        let step = |step: &Step| {
+            let communities = step
+                .ids
+                .iter()
+                .zip(step.cover.sizes())
+                .map(|(id, size)| json!({"community": id, "size": size}));
+            json!({
+                "name": step.name, "nodes": step.nodes.len(), "edges": step.edges, "modularity": step.modularity,
+                "threshold": step.threshold, "own": step.own, "from_previous": step.from_previous, "over_span": step.over_span,
+                "communities": communities.collect::<Vec<_>>(), "events": step.events, "flows": step.flows,
+            })
+        };
+        super::json::document(
+            self.network,
+            json!({
+                "method": {"name": self.options.method.name, "parameters": self.options.check().ok(), "runs": self.options.runs, "seed": self.seed},
+                "overall": self.evolution.overall,
+                "warnings": self.evolution.warnings,
+                "steps": self.evolution.steps.iter().map(step).collect::<Vec<_>>(),
+            }),
+        )
+    }
+
+    /// Writes everything.
+    ///
+    /// # Errors
+    /// If writing fails.
+    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        #[derive(serde::Serialize)]
+        struct AtStep<'a> {
+            step: &'a str,
+            #[serde(flatten)]
+            row: MembershipRow<'a>,
+        }
+        let steps = self.evolution.steps.iter();
+        let all = steps
+            .flat_map(|step| self.memberships(step).map(|row| AtStep { step: &step.name, row }));
+        super::json::with_rows(out, &self.head(), "memberships", all)
+    }
+
+    /// Writes a row for each step, node and community.
+    ///
+    /// # Errors
+    /// If writing fails.
+    pub fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "step,{}", csv::HEADER)?;
+        for step in &self.evolution.steps {
+            let mut bytes = Vec::new();
+            for row in self.memberships(step) {
+                csv::push_name(&mut bytes, &step.name, false);
+                csv::push_row(&mut bytes, &row, false);
+            }
+            out.write_all(&bytes)?;
+        }
+        Ok(())
+    }
+
+    /// The overall change, in a line.
+    pub fn headline(&self) -> String {
+        let Evolution { steps, overall, .. } = self.evolution;
+        let (name, change, estimate) =
+            (self.options.method.name, overall.change.quality, overall.estimate.quality);
+        format!(
+            "{name} over {} steps: mean change {change:.4}, mean estimate {estimate:.4}",
+            steps.len()
+        )
+    }
+
+    /// Writes a line for each step. `with_span` adds the change over each step's window.
+    ///
+    /// # Errors
+    /// If writing fails.
+    pub fn write_table(&self, out: &mut dyn Write, with_span: bool) -> io::Result<()> {
+        writeln!(out, "{}\n", self.headline())?;
+        let row = |step: &Step| {
+            let mut row: Map<String, Value> = fields(json!({
+                "step": step.name, "nodes": step.nodes.len(), "communities": step.ids.len(), "modularity": step.modularity,
+                "quality": step.own.quality,
+                "estimate": step.from_previous.map(|pair| pair.estimate.quality),
+                "change": step.from_previous.map(|pair| pair.change.quality),
+            }));
+            row.extend(with_span.then(|| {
+                ("over_span".to_owned(), json!(step.over_span.map(|span| span.change.quality)))
+            }));
+            row.insert(
+                "events".to_owned(),
+                short_list(step.events.iter().map(in_words), step.events.len()).into(),
+            );
+            row
+        };
+        rows::table(out, self.evolution.steps.iter().map(row))?;
+        writeln!(
+            out,
+            "\nquality: the share of nodes in a core. estimate: the same with the communities of neighbouring steps\nexchanged. change: the share of quality that the exchange loses, 0 if nothing changed."
+        )
+    }
+}
+
+fn in_words(event: &Event) -> String {
+    let [from, to] = [&event.from, &event.to]
+        .map(|ids| ids.iter().map(u32::to_string).collect::<Vec<_>>().join("+"));
+    match event.kind {
+        EventKind::Birth => format!("{to} is born"),
+        EventKind::Death => format!("{from} dies"),
+        EventKind::Merge => format!("{from} merge into {to}"),
+        EventKind::Split => format!("{from} splits into {to}"),
+        EventKind::Return => format!("{to} returns"),
+    }
+}

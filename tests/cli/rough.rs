@@ -1,0 +1,202 @@
+//! Rough Net in `score`, the rough methods' boundaries, and `evolve`.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap()
+}
+
+#[test]
+fn the_karate_factions_have_the_known_approximations() {
+    let scratch = Scratch::new();
+    let line = "score karate.txt karate.truth.txt --threshold 0.25,0.1:0.4:0.1 --approximations a.csv --interactions i.csv";
+    let rough = &scratch.json(line)["rough"];
+    for (name, expected) in [
+        ("quality", 0.7647),
+        ("accuracy", 0.6190),
+        ("weighted_accuracy", 0.6190),
+        ("modularity", 0.3715),
+    ] {
+        assert_close(number(&rough[name]), expected, 5e-5);
+    }
+    assert_close(
+        number(&rough["interactions"][0]["weight"]),
+        (3.0 / 16.0 + 5.0 / 18.0) / 2.0,
+        1e-12,
+    );
+    for community in rough["communities"].as_array().unwrap() {
+        assert_eq!((&community["lower"], &community["upper"]), (&json!(13), &json!(21)));
+    }
+    for (at, expected) in
+        rough["sweep"].as_array().unwrap()[1..].iter().zip([0.0882, 0.6471, 0.9118, 1.0])
+    {
+        assert_close(number(&at["quality"]), expected, 5e-5);
+    }
+    let rows = scratch.read("a.csv");
+    let boundary = rows
+        .lines()
+        .filter(|line| line.ends_with("boundary"))
+        .map(|line| line.split(',').next().unwrap());
+    assert!(boundary.eq(["3", "9", "10", "14", "20", "29", "31", "34"]));
+    assert_eq!(scratch.json("info i.csv")["edges"], 1);
+    for threshold in ["0", "1.5", "-1", "high", "0.001:1:0.001"] {
+        scratch.fails(
+            &format!("score karate.txt karate.truth.txt --threshold {threshold}"),
+            &["threshold"],
+        );
+    }
+}
+
+#[test]
+fn a_multiplex_is_validated_layer_by_layer() {
+    let scratch = Scratch::with(lines(TRIANGLES));
+    scratch.write("h", lines("a d;b e")).write("c", lines("a x;b x;c x;d y;e y;f y"));
+    let rough = &scratch.json("score g c --layer h --rough")["rough"];
+    let qualities = [&rough["layers"][0], &rough["layers"][1], &rough["layer_mean"]]
+        .map(|part| number(&part["quality"]));
+    assert_eq!(qualities, [1.0, 0.0, 0.5]);
+    assert!(scratch.ok("score g c --layer h --rough").out.contains("mean of layers"));
+}
+
+#[test]
+fn attribute_classes_give_the_roughness_of_each_community() {
+    let scratch = Scratch::with(lines("1 2;1 3;2 3;3 4;2 4;4 5;5 6"));
+    scratch
+        .write("c", lines("1 x;2 x;3 x;4 y;5 y;6 y"))
+        .write("a.csv", lines("node,kind;1,p;2,p;3,q;4,q;5,r;6,r"));
+    let first = &scratch.json("score g c --attributes a.csv --classes kind")["communities"][0];
+    // The class p-p lies inside, and p-q has three edges. The upper network is 1 to 4 without the edge 3-4.
+    let expected = [
+        ("vertex_accuracy", 0.5),
+        ("edge_accuracy", 0.25),
+        ("roughness", 0.875),
+        ("rough_clustering", (1.0 + 1.0 / 3.0 + 1.0) / 4.0 / 8.0),
+    ];
+    expected.into_iter().for_each(|(name, value)| assert_close(number(&first[name]), value, 1e-12));
+    scratch.fails("score g c --attributes a.csv --classes kin", &["kind"]);
+}
+
+#[test]
+fn a_node_with_a_second_community_is_in_the_boundary() {
+    // x has four links into one clique and three into the other.
+    let clique = |first: u32| (first..first + 6).flat_map(move |u| (first..u).map(move |v| (u, v)));
+    let pairs: Vec<_> =
+        clique(0).chain(clique(6)).chain([0, 1, 2, 3, 6, 7, 8].map(|v| (99, v))).collect();
+    let scratch = Scratch::with(edge_lines(&pairs));
+    for method in methods().filter_map(|name| name.strip_prefix("rough-")) {
+        let result = scratch.json(&format!("rough g --method {method} -o r.csv"));
+        let boundary: Vec<_> = rows(&result)
+            .iter()
+            .filter(|row| row["region"] == "boundary")
+            .map(|row| &row["node"])
+            .collect();
+        assert_eq!(boundary, ["99"], "{method}");
+        assert_eq!(scratch.json("explain g r.csv 99")["communities"][0]["region"], "boundary");
+    }
+    assert_eq!(scratch.ok("rough g").out, scratch.ok("detect g --algo rough-threeway").out);
+    scratch.fails("rough g --method peak", &["rough-peaks"]);
+}
+
+#[test]
+fn any_level_of_the_granule_hierarchy_can_be_taken() {
+    let scratch = Scratch::with(edge_lines(&planted(12, 50, 5, 2)));
+    let hierarchy = scratch.json("rough g --no-finish")["method"]["estimates"]["hierarchy"].clone();
+    assert!(hierarchy.as_array().unwrap().len() > 2);
+    for level in hierarchy.as_array().unwrap() {
+        assert_eq!(
+            count(&scratch.json(&format!("rough g --no-finish --set level={}", level["level"]))),
+            level["granules"]
+        );
+    }
+}
+
+/// Timed edges in which each of a step's ranges is a clique.
+fn cliques_in_time(steps: &[&[std::ops::Range<u32>]]) -> String {
+    let clique = |time, nodes: &std::ops::Range<u32>| {
+        let first = nodes.start;
+        nodes.clone().flat_map(move |u| (first..u).map(move |v| format!("{u} {v} {time}\n")))
+    };
+    let edges = steps
+        .iter()
+        .enumerate()
+        .flat_map(|(time, groups)| groups.iter().flat_map(move |nodes| clique(time, nodes)));
+    "source target time\n".to_owned() + &edges.collect::<String>()
+}
+
+#[test]
+fn planted_events_are_found_at_their_steps() {
+    let apart = [0..10, 10..18, 18..24, 24..29];
+    let scratch = Scratch::with(cliques_in_time(&[
+        &apart,
+        &apart,
+        &[0..18, 18..24, 24..29],
+        &[0..12, 12..18, 18..24, 30..34],
+        &[0..12, 12..18, 18..24, 24..29, 30..34],
+    ]));
+    for method in methods() {
+        let result = scratch.json(&format!("evolve g --algo {method} --span 2"));
+        let steps = result["steps"].as_array().unwrap();
+        let event =
+            |kind: &str, from: &[u32], to: &[u32]| json!({"kind": kind, "from": from, "to": to});
+        let expected = [
+            json!([]),
+            json!([]),
+            json!([event("merge", &[0, 1], &[0])]),
+            json!([
+                event("split", &[0], &[0, 1]),
+                event("birth", &[], &[4]),
+                event("death", &[3], &[])
+            ]),
+            json!([event("return", &[], &[3])]),
+        ];
+        assert_eq!(
+            steps.iter().map(|step| step["events"].clone()).collect::<Vec<_>>(),
+            expected,
+            "{method}"
+        );
+        let changes: Vec<f64> = steps[1..]
+            .iter()
+            .map(|step| number(&step["from_previous"]["change"]["quality"]))
+            .collect();
+        assert_eq!(changes[0], 0.0);
+        // The old communities lose 18 of the 29 nodes from their cores, and the new ones none.
+        assert_close(changes[1], 9.0 / 29.0, 1e-12);
+        assert_eq!(steps[2]["over_span"], steps[2]["from_previous"]);
+        assert_close(
+            number(&result["overall"]["change"]["quality"]),
+            changes.iter().sum::<f64>() / 4.0,
+            1e-12,
+        );
+    }
+    assert!(scratch.ok("evolve g --format csv").out.contains("\n4,24,3,1.0,"));
+}
+
+#[test]
+fn an_unchanged_network_with_weak_communities_has_no_change() {
+    let edges = edge_lines(&planted(6, 30, 3, 3));
+    let scratch = Scratch::with(&edges);
+    scratch.write("day10", &edges).write("day2", &edges);
+    let result = scratch.json("evolve g day10 day2");
+    assert!(
+        result["steps"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|step| &step["name"])
+            .eq(["g", "day10", "day2"])
+    );
+    assert_eq!(
+        result["overall"]["change"],
+        json!({"quality": 0.0, "accuracy": 0.0, "weighted_accuracy": 0.0})
+    );
+    assert!(number(&result["overall"]["estimate"]["quality"]) < 0.5);
+
+    scratch.write("layers", lines("layer source target;day10 a b;day2 a b"));
+    assert_eq!(scratch.json("evolve layers")["steps"][0]["name"], "day2");
+    scratch.fails("evolve g", &["two steps"]);
+    scratch.fails("evolve layers --order day2,day3", &["day3"]);
+    scratch.write("moments", (0..200).map(|time| format!("a b {time}\n")).collect::<String>());
+    scratch.fails("evolve moments --columns source,target,time", &["--window"]);
+}
