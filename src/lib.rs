@@ -27,6 +27,7 @@ mod stages;
 pub mod sweep;
 #[cfg(test)]
 mod testing;
+pub mod vectors;
 pub mod write;
 
 pub use cover::Cover;

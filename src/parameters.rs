@@ -24,7 +24,13 @@ pub struct Parameter {
 
 /// A value for each of a table's parameters.
 #[derive(Clone, Debug)]
-pub struct Settings(Vec<(&'static Parameter, f64)>);
+pub struct Settings {
+    values: Vec<(&'static Parameter, f64)>,
+    /// Those such as `layer.work`, which name a part of the network.
+    weights: Vec<(String, f64)>,
+}
+
+const HEAVIEST: f64 = 1000.0;
 
 impl Settings {
     /// The defaults of `parameters`, changed by `given` names and values.
@@ -55,25 +61,68 @@ impl Settings {
             }
             *slot = *value;
         }
-        Ok(Self(values))
+        Ok(Self { values, weights: Vec::new() })
+    }
+
+    /// The same, where `given` may also weigh parts of the network of these `kinds`, as `KIND.NAME`.
+    pub(crate) fn resolve_with_weights(
+        owner: &str,
+        parameters: &'static [Parameter],
+        given: &[(String, f64)],
+        kinds: &[&str],
+    ) -> Result<Self> {
+        let is_weight = |(name, _): &(String, f64)| {
+            name.split_once('.').is_some_and(|(kind, _)| kinds.contains(&kind))
+        };
+        let (weights, rest): (Vec<_>, Vec<_>) = given.iter().cloned().partition(is_weight);
+        match weights.iter().find(|weight| !(0.0..=HEAVIEST).contains(&weight.1)) {
+            Some((name, value)) => Err(Error::request(
+                format!("{name} cannot be {value}"),
+                format!("give a number from 0 to {HEAVIEST}"),
+            )),
+            None => Ok(Self { weights, ..Self::resolve(owner, parameters, &rest)? }),
+        }
+    }
+
+    /// The weight given to each of the parts of one `kind`, which have these `names`.
+    pub(crate) fn weights_of(&self, kind: &str, names: &[&str]) -> Result<Vec<Option<f64>>> {
+        let mut weights = vec![None; names.len()];
+        for (name, weight) in self.weights.iter().filter_map(|(name, weight)| {
+            Some((name.strip_prefix(kind)?.strip_prefix('.')?, *weight))
+        }) {
+            // A plan turns the hyphens of its keys into underscores.
+            let place = names
+                .iter()
+                .position(|known| *known == name)
+                .or_else(|| names.iter().position(|known| known.replace('-', "_") == name));
+            let missing = || {
+                Error::request(
+                    format!("there is no {kind} {} to weigh", quote(name)),
+                    suggest(name, names.iter().copied()),
+                )
+            };
+            weights[place.ok_or_else(missing)?] = Some(weight);
+        }
+        Ok(weights)
     }
 
     /// The value of the parameter called `name`.
     pub fn get(&self, name: &str) -> Option<f64> {
-        self.0.iter().find(|entry| entry.0.name == name).map(|entry| entry.1)
+        self.values.iter().find(|entry| entry.0.name == name).map(|entry| entry.1)
     }
 }
 
 impl Serialize for Settings {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(Some(self.0.len()))?;
-        for &(parameter, value) in &self.0 {
+        let mut map = serializer.serialize_map(None)?;
+        for &(parameter, value) in &self.values {
             if parameter.integer {
                 map.serialize_entry(parameter.name, &(value as i64))?;
             } else {
                 map.serialize_entry(parameter.name, &value)?;
             }
         }
+        self.weights.iter().try_for_each(|(name, weight)| map.serialize_entry(name, weight))?;
         map.end()
     }
 }

@@ -22,6 +22,8 @@ pub struct Explanation {
     pub degree: usize,
     /// The total weight of its edges to them.
     pub strength: f64,
+    /// How evenly it is shared among communities, from 0 to 1, if it is in any.
+    pub bridgeness: Option<f64>,
     /// Its candidates, strongest first, then the other communities that its links most exceed chance in.
     pub communities: Vec<Tie>,
 }
@@ -118,6 +120,7 @@ pub fn explain(network: &Network, result: &Communities, name: &str) -> Result<Ex
         node: network.names.get(node).to_owned(),
         degree: graph.neighbours(node).len(),
         strength: graph.links(node).fold(0.0, |sum, link| sum + link.1),
+        bridgeness: result.bridgeness.get(&node).copied().or_else(|| cover.bridgeness(node)),
         communities: ties.into_iter().map(|(_, tie)| tie).collect(),
     })
 }

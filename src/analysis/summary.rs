@@ -46,6 +46,8 @@ pub struct Summary {
     pub degree: Degrees,
     /// How often two neighbours of a node are joined.
     pub clustering: Clustering,
+    /// The fuzzy fractal dimension, if it was asked for.
+    pub fractal: Option<super::Fractal>,
     /// The layers.
     pub layers: Vec<LayerSummary>,
     /// The times.
@@ -151,6 +153,7 @@ impl Summary {
             isolated,
             degree,
             clustering,
+            fractal: None,
             layers: network.layers.iter().map(layer).collect(),
             time: network.timeline.as_ref().map(|timeline| TimeSummary {
                 first: timeline.first.clone(),

@@ -83,6 +83,9 @@ struct ResultArgs {
     /// Write the scores alone to a .json or .csv file
     #[arg(long, value_name = "FILE")]
     scores: Option<PathBuf>,
+    /// With mocbt: write the network of trust to this CSV file
+    #[arg(long, value_name = "FILE")]
+    trust: Option<PathBuf>,
     /// Also list the communities that a node narrowly missed
     #[arg(long)]
     candidates: bool,
@@ -130,10 +133,16 @@ impl MethodArgs {
 pub fn run(method: &str, args: &Args, terminal: &Terminal) -> Result<()> {
     let options = args.method.options(Method::named(method)?);
     options.check()?;
-    let ResultArgs { ref output, ref scores, candidates, raw_names } = args.result;
+    let ResultArgs { ref output, ref scores, ref trust, candidates, raw_names } = args.result;
     let mut outputs =
         output.check(args.network.paths(args.files.iter().chain(&args.truth.truth))?)?;
-    let scores_file = outputs.extra(scores)?;
+    let (scores_file, trust_file) = (outputs.extra(scores)?, outputs.extra(trust)?);
+    if trust.is_some() && !options.method.layers {
+        return Err(Error::request(
+            format!("{} makes no network of trust", options.method.name),
+            "use --algo mocbt, or leave out --trust",
+        ));
+    }
     let scores_format = |path: &PathBuf| {
         format_of(path)
             .filter(|&format| format != Format::Table)
@@ -168,7 +177,10 @@ pub fn run(method: &str, args: &Args, terminal: &Terminal) -> Result<()> {
     outputs.write(
         terminal,
         &report.headline(),
-        &[(scores_file.as_ref(), &write_scores)],
+        &[
+            (scores_file.as_ref(), &write_scores),
+            (trust_file.as_ref(), &|out| report.write_trust(out)),
+        ],
         |out, format| match format {
             Format::Table => report.write_table(out),
             Format::Json => report.write_json(out),

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use uncnet::analysis::Summary;
+use uncnet::analysis::{Fractal, Summary};
 use uncnet::{Result, write};
 
 use super::TextOrJson;
@@ -17,13 +17,20 @@ pub struct Args {
     /// The format to print
     #[arg(short, long, value_enum, default_value_t)]
     format: TextOrJson,
+    /// Also measure the fuzzy fractal dimension
+    #[arg(long)]
+    fractal: bool,
     #[command(flatten)]
     network: NetworkArgs,
 }
 
 pub fn run(args: &Args, terminal: &Terminal) -> Result<()> {
     args.network.paths(&args.files)?;
-    let summary = Summary::new(&args.network.read(&args.files, terminal)?);
+    let input = args.network.read(&args.files, terminal)?;
+    let summary = Summary {
+        fractal: args.fractal.then(|| Fractal::new(&input.network.graph)),
+        ..Summary::new(&input)
+    };
     terminal.print(|out| match args.format {
         TextOrJson::Table => write::text::summary(out, &summary),
         TextOrJson::Json => write::json(out, &summary),

@@ -66,10 +66,13 @@ pub struct NetworkArgs {
     layer: Vec<PathBuf>,
     /// A table of node attributes, with a header
     #[arg(long, value_name = "FILE")]
-    attributes: Option<PathBuf>,
+    pub attributes: Option<PathBuf>,
     /// Lines of a node and its words
     #[arg(long, value_name = "FILE")]
     text: Option<PathBuf>,
+    /// Lines of a node and the topics that it follows
+    #[arg(long, value_name = "FILE")]
+    topics: Option<PathBuf>,
 }
 
 fn either(yes: bool, no: bool) -> Option<bool> {
@@ -87,6 +90,7 @@ impl NetworkArgs {
             .chain(&self.layer)
             .chain(&self.attributes)
             .chain(&self.text)
+            .chain(&self.topics)
             .map(PathBuf::as_path)
             .collect();
         if paths.iter().filter(|&&path| path == Path::new("-")).count() > 1 {
@@ -136,6 +140,9 @@ impl NetworkArgs {
         }
         if let Some(path) = &self.text {
             input.add_text(&Source::open(path)?)?;
+        }
+        if let Some(path) = &self.topics {
+            input.add_topics(&Source::open(path)?)?;
         }
         terminal.note(&input.account.to_string());
         Ok(input)

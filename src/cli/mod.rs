@@ -7,12 +7,15 @@ mod detect;
 mod evolve;
 mod explain;
 mod generate;
+mod influence;
 mod info;
 mod input;
 #[cfg(target_os = "linux")]
 mod memory;
 mod outputs;
+mod predict;
 mod score;
+mod similarity;
 mod terminal;
 mod worker;
 
@@ -61,9 +64,18 @@ enum Command {
     /// The same as detect --algo osfcm
     #[command(after_long_help = algos::as_help(Some("osfcm")))]
     Osfcm(detect::Args),
+    /// Find communities by set pair analysis, also with signs and topics
+    #[command(after_long_help = algos::as_help(Some("spa")))]
+    Spa(detect::FamilyArgs),
     /// Find communities with a core and a boundary, by a rough-set method
     #[command(after_long_help = algos::as_help(Some("rough")))]
     Rough(detect::FamilyArgs),
+    /// Find communities with graded memberships, by a fuzzy-set method
+    #[command(after_long_help = algos::as_help(Some("fuzzy")))]
+    Fuzzy(detect::FamilyArgs),
+    /// The same as detect --algo mocbt: communities from layers and attributes
+    #[command(after_long_help = algos::as_help(Some("mocbt")))]
+    Mocbt(detect::Args),
     /// Say why a node is where a result puts it
     Explain(explain::Args),
     /// Say how a file is read, and what its network is like
@@ -75,6 +87,12 @@ enum Command {
     /// Follow communities through time or across layers
     #[command(after_help = evolve::EXAMPLES)]
     Evolve(evolve::Args),
+    /// Say how alike pairs of nodes are, by connection degree
+    Similarity(similarity::Args),
+    /// List the likeliest missing links
+    Predict(predict::Args),
+    /// Choose the nodes from which a cascade spreads furthest
+    Influence(influence::Args),
     /// Make a benchmark network with planted communities
     Generate(generate::Args),
     /// Run methods by parameters by graphs by seeds
@@ -116,11 +134,17 @@ fn run(cli: Cli, terminal: &Terminal) -> Result<bool> {
         Command::Detect { algo, args } => detect::run(&algo, &args, terminal),
         Command::Osfcm(args) => detect::run("osfcm", &args, terminal),
         Command::Rough(args) => args.run("rough", terminal),
+        Command::Fuzzy(args) => args.run("fuzzy", terminal),
+        Command::Mocbt(args) => detect::run("mocbt", &args, terminal),
         Command::Explain(args) => explain::run(&args, terminal),
         Command::Info(args) => info::run(&args, terminal),
         Command::Algos(args) => algos::run(&args, terminal),
         Command::Score(args) => score::run(&args, terminal),
         Command::Evolve(args) => evolve::run(&args, terminal),
+        Command::Spa(args) => args.run("spa", terminal),
+        Command::Similarity(args) => similarity::run(&args, terminal),
+        Command::Predict(args) => predict::run(&args, terminal),
+        Command::Influence(args) => influence::run(&args, terminal),
         Command::Generate(args) => generate::run(&args, terminal),
         Command::Bench(args) => bench::run(&args, terminal),
         Command::RunCase(args) => worker::run(&args, terminal),

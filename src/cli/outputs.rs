@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use uncnet::write::{OutputFile, Staged};
+use uncnet::write::{Listing, OutputFile, Staged};
 use uncnet::{Error, Result};
 
 use super::Format;
@@ -80,6 +80,19 @@ impl<'a> Outputs<'a> {
 
     pub fn includes(&self, format: Format) -> bool {
         self.files.iter().map(|file| file.1).chain(self.printed).any(|used| used == format)
+    }
+
+    pub fn write_listing<R: Iterator<Item = impl serde::Serialize>>(
+        &self,
+        terminal: &Terminal,
+        listing: &Listing,
+        records: impl Fn() -> R,
+    ) -> Result<()> {
+        self.write(terminal, &listing.headline, &[], |out, format| match format {
+            Format::Table => listing.write_table(out, records()),
+            Format::Json => listing.write_json(out, records()),
+            Format::Csv => listing.write_csv(out, records()),
+        })
     }
 
     /// Writes every file, and then prints the result or else `headline`.

@@ -34,6 +34,17 @@ impl Membership {
         Self { community, share, confidence: None, member: true, doubtful: false }
     }
 
+    /// Leaves the `count` greatest shares in `row`, the greatest first.
+    pub(crate) fn keep_greatest(row: &mut Vec<Self>, count: usize) {
+        let order =
+            |a: &Self, b: &Self| b.share.total_cmp(&a.share).then(a.community.cmp(&b.community));
+        if row.len() > count {
+            row.select_nth_unstable_by(count, order);
+            row.truncate(count);
+        }
+        row.sort_unstable_by(order);
+    }
+
     /// Leaves each community once in `row`, with its shares added up.
     pub(crate) fn add_up(row: &mut Vec<Self>) {
         row.sort_by_key(|entry| entry.community);
@@ -237,6 +248,30 @@ impl Cover {
         self.edited(|_, row| row.iter_mut().for_each(|entry| entry.confidence = Some(1.0)))
     }
 
+    /// Keeps as members only the candidates with `overlap` times a node's greatest share.
+    pub(crate) fn with_near_ties(&self, overlap: f64) -> Self {
+        self.edited(|_, row| {
+            let least = row.iter().map(|entry| entry.share).fold(0.0, f32::max) * overlap as f32;
+            row.iter_mut().for_each(|entry| entry.member = entry.share >= least);
+        })
+    }
+
+    /// Nepusz's bridgeness of `node`, from all its candidates: 0 if it is wholly in one community,
+    /// and 1 if it is evenly in all.
+    pub fn bridgeness(&self, node: u32) -> Option<f64> {
+        let count = self.community_count as f64;
+        let squares = self
+            .candidates(node)
+            .iter()
+            .map(|entry| f64::from(entry.share).powi(2))
+            .reduce(|a, b| a + b)?;
+        Some(if count > 1.0 {
+            1.0 - ((count * squares - 1.0) / (count - 1.0)).clamp(0.0, 1.0).sqrt()
+        } else {
+            0.0
+        })
+    }
+
     /// The same memberships, in doubt wherever a node has a second candidate.
     pub(crate) fn doubting_near_misses(&self) -> Self {
         self.edited(|_, row| {
@@ -259,7 +294,12 @@ impl Cover {
         let fill = |(): &mut (), node: u32, row: &mut Vec<Membership>| {
             row.extend(nodes[node as usize].map_or(&[][..], |node| self.candidates(node)));
         };
-        Self { community_count: self.community_count, ..Self::build(nodes.len(), || (), fill) }
+        Self::build(nodes.len(), || (), fill).counting(self.community_count)
+    }
+
+    /// The same cover with room for `count` communities, though the last have no candidate.
+    pub(crate) fn counting(self, count: usize) -> Self {
+        Self { community_count: count.max(self.community_count), ..self }
     }
 
     /// Each node in its strongest community alone.

@@ -1,5 +1,6 @@
 //! What every detection shares: checking the request, repeating runs, and ordering the result.
 
+use super::profiles::{Profile, core_nodes, telling};
 use super::{Found, Job, Level, METHODS, Method, Scale, Structure};
 use crate::cover::Cover;
 use crate::error::{Error, Result, counted};
@@ -93,7 +94,10 @@ impl Options {
                     "give auto, or a number from 0 to 1e9",
                 )
             }
-            _ => Settings::resolve(name, self.method.parameters, &self.set),
+            _ => {
+                let kinds: &[&str] = if self.method.layers { &["layer", "attribute"] } else { &[] };
+                Settings::resolve_with_weights(name, self.method.parameters, &self.set, kinds)
+            }
         }
     }
 }
@@ -119,6 +123,10 @@ pub struct Detection {
     pub structure: Option<Structure>,
     /// Figures that the method estimated from the network.
     pub estimates: Vec<(&'static str, serde_json::Value)>,
+    /// What the method has to say of each community.
+    pub profiles: Vec<Profile>,
+    /// The edges of the network of trust, from a method that makes one.
+    pub trust: Option<Vec<(u32, u32, f32)>>,
     /// With several runs, their mean likeness: 1 if all are the same.
     pub agreement: Option<f64>,
     /// What the user should know.
@@ -138,6 +146,15 @@ pub struct Detection {
 /// # Errors
 /// If [`Options::check`] fails, the method cannot take this graph, or it cannot give the count asked for.
 pub fn detect(network: &Network, options: &Options, run: Run) -> Result<Detection> {
+    detect_with(network, options, None, run)
+}
+
+pub(super) fn detect_with(
+    network: &Network,
+    options: &Options,
+    triangles: Option<&[u32]>,
+    run: Run,
+) -> Result<Detection> {
     let settings = options.check()?;
     let (graph, method) = (&network.graph, options.method);
     // The description length knows no negative weights.
@@ -155,6 +172,7 @@ pub fn detect(network: &Network, options: &Options, run: Run) -> Result<Detectio
         let found = (method.run)(&Job {
             network,
             graph: &adjacency,
+            triangles,
             settings: &settings,
             scale,
             stop: options.stop,
@@ -188,10 +206,18 @@ pub fn detect(network: &Network, options: &Options, run: Run) -> Result<Detectio
             "no community structure: no division describes the network better than chance, so each \
              connected component is one community (-k or --resolution forces a division)".to_owned(),
         ),
-        _ if adjacency.arc_count() == 0 => Some("no community structure: no edge joins two nodes".to_owned()),
+        _ if adjacency.arc_count() == 0 && cover.community_count() == cover.node_count() => Some("no community structure: no edge joins two nodes".to_owned()),
         _ => None,
     });
     warnings.extend(method.unused_in(network));
+    let topics = network.topics.as_ref().filter(|_| method.topics);
+    let mut profiles = Vec::from_iter(core_nodes(network, &cover, &found.core_values));
+    profiles.extend((method.describe)(network, &cover));
+    profiles.extend(topics.map(|topics| telling("topics", topics, &cover)));
+    let trust = found
+        .trust
+        .as_ref()
+        .map(|trust| trust.edges().map(|(u, v, weight)| (u, v, weight as f32)).collect());
     let Found { converged, resolution, levels, structure, estimates, .. } = found;
     let (options, seed) = (options.clone(), run.seed());
     Ok(Detection {
@@ -204,6 +230,8 @@ pub fn detect(network: &Network, options: &Options, run: Run) -> Result<Detectio
         levels,
         structure,
         estimates,
+        profiles,
+        trust,
         agreement,
         warnings,
     })
@@ -274,7 +302,7 @@ fn check_count(
         ));
     }
     let partition = cover.partition();
-    if connected_parts(graph, &partition).count() > partition.count() {
+    if !method.attributes && connected_parts(graph, &partition).count() > partition.count() {
         warnings.push(format!(
             "to make {}, parts with no edge between them were joined",
             counted(count, "community")

@@ -3,7 +3,7 @@
 use super::Stop;
 use crate::cover::{Cover, Partition};
 use crate::network::{Adjacency, Network};
-use crate::stages::finish::{Ties, settle};
+use crate::stages::finish::{Ties, settle, without_loners};
 use crate::stages::locality::Local;
 use crate::stages::modularity::{Joins, merge_down_to};
 use crate::stages::scale::{Choice, Level, Scale, Structure, choose};
@@ -13,6 +13,8 @@ use crate::{Run, Settings};
 pub(super) struct Job<'a> {
     pub network: &'a Network,
     pub graph: &'a Adjacency,
+    /// For each arc of `graph`, the triangles on its edge, if they are known already.
+    pub triangles: Option<&'a [u32]>,
     pub settings: &'a Settings,
     pub scale: Scale,
     pub stop: Stop,
@@ -24,7 +26,7 @@ impl Job<'_> {
     /// `network`. For methods that make many passes.
     pub fn with_locality(&self, method: impl FnOnce(&Job) -> Found) -> Found {
         let Some(local) = Local::new(self.graph, self.run) else { return method(self) };
-        let found = method(&Job { graph: &local.graph, ..*self });
+        let found = method(&Job { graph: &local.graph, triangles: None, ..*self });
         Found { cover: local.restore(&found.cover), ..found }
     }
 
@@ -44,11 +46,26 @@ impl Job<'_> {
     /// The finish: merges and mends a method's `clusters` by modularity on `graph`, unless the
     /// run stops before that, and then grades each node by its attraction to those around it.
     pub fn conclude(&self, graph: &Adjacency, clusters: &Partition, ties: Ties) -> Found {
+        self.conclude_with(graph, clusters, |partition, resolution| {
+            settle(graph, partition, resolution, ties)
+        })
+    }
+
+    /// The same, for a method that has its own way to `grade` nodes, given a partition and its resolution.
+    pub fn conclude_with(
+        &self,
+        graph: &Adjacency,
+        clusters: &Partition,
+        grade: impl FnOnce(&Partition, f64) -> Cover,
+    ) -> Found {
         if self.stop == Stop::Unfinished {
-            return Found::new(settle(graph, &self.within_count(graph, clusters), 1.0, ties), true);
+            return Found::new(grade(&self.within_count(graph, clusters), 1.0), true);
         }
-        let choice = choose(graph, clusters, self.scale, Joins::Any, self.run.fork(2));
-        Found::new(settle(graph, &choice.partition, choice.resolution, ties), true).at_scale(choice)
+        let mut choice = choose(graph, clusters, self.scale, Joins::Any, self.run.fork(2));
+        if self.scale == Scale::Auto {
+            choice.partition = without_loners(graph, choice.partition);
+        }
+        Found::new(grade(&choice.partition, choice.resolution), true).at_scale(choice)
     }
 }
 
@@ -62,12 +79,25 @@ pub(super) struct Found {
     /// Figures that the method estimated from the network.
     pub estimates: Vec<(&'static str, serde_json::Value)>,
     pub warnings: Vec<String>,
+    /// By node, its claim to be the core of its community; empty if the method has no cores.
+    pub core_values: Vec<f32>,
+    pub trust: Option<Adjacency>,
 }
 
 impl Found {
     pub fn new(cover: Cover, converged: bool) -> Self {
-        let (levels, estimates, warnings) = Default::default();
-        Self { cover, converged, resolution: None, levels, structure: None, estimates, warnings }
+        let (levels, estimates, warnings, core_values, trust) = Default::default();
+        Self {
+            cover,
+            converged,
+            resolution: None,
+            levels,
+            structure: None,
+            estimates,
+            warnings,
+            core_values,
+            trust,
+        }
     }
 
     pub fn at_scale(self, choice: Choice) -> Self {

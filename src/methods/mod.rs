@@ -2,33 +2,55 @@
 
 mod bayes;
 mod detect;
+mod fuzzy;
 mod job;
 mod leiden;
+mod mocbt;
 mod osfcm;
+mod profiles;
 mod rough;
+mod spa;
+mod succession;
 
 use serde::Serialize;
 
 pub use crate::stages::scale::{Level, Scale, Structure};
 pub use detect::{Detection, Options, Stop, detect};
 use job::{Found, Job};
+pub use profiles::Profile;
+pub(crate) use succession::Succession;
 
 use crate::Parameter;
+use crate::cover::Cover;
 use crate::error::{Error, Result, quote, suggest};
-use crate::network::{Graph, ID_ATTRIBUTE, Network};
+use crate::network::{Graph, Network};
 
 /// Every method. The first is the default, and the first of a family is the family's.
 pub static METHODS: &[Method] = &[
     bayes::METHOD,
     leiden::METHOD,
     osfcm::METHOD,
+    spa::vsfcm::METHOD,
+    spa::kpcm::METHOD,
+    spa::alpha::METHOD,
+    spa::threeway::METHOD,
     rough::threeway::METHOD,
     rough::peaks::METHOD,
     rough::dynamics::METHOD,
     rough::connectedness::METHOD,
     rough::links::METHOD,
     rough::kmeans::METHOD,
+    fuzzy::signal::METHOD,
+    fuzzy::spectral::METHOD,
+    fuzzy::peaks::METHOD,
+    fuzzy::twostage::METHOD,
+    fuzzy::walk::METHOD,
+    fuzzy::nmf::METHOD,
+    fuzzy::fcan::METHOD,
+    mocbt::METHOD,
 ];
+
+const COLLAPSED: &str = "the fuzzy memberships are degenerate: centres have merged, so they cannot tell their clusters apart";
 
 /// An entry of the method table.
 #[derive(Debug, Serialize)]
@@ -41,6 +63,8 @@ pub struct Method {
     pub source: &'static str,
     /// Whether a node can be in several communities.
     pub overlapping: bool,
+    /// Whether its shares are graded, and its result has each node's bridgeness.
+    pub graded: bool,
     /// Whether it uses the direction of edges. Otherwise the two directions are added together.
     pub directed: bool,
     /// Whether it takes negative weights.
@@ -49,6 +73,8 @@ pub struct Method {
     pub layers: bool,
     /// Whether it uses node attributes and text.
     pub attributes: bool,
+    /// Whether it uses the topics that nodes follow.
+    pub topics: bool,
     /// The most nodes times edges that it takes, if it has a limit.
     pub size_limit: Option<u64>,
     /// Whether it ends with the shared finish, which `--no-finish` leaves out.
@@ -59,6 +85,12 @@ pub struct Method {
     pub parameters: &'static [Parameter],
     #[serde(skip)]
     default_scale: Scale,
+    /// Whether it takes the triangles that are kept up from snapshot to snapshot.
+    #[serde(skip)]
+    incremental: bool,
+    /// What it has to say of each community of a result.
+    #[serde(skip)]
+    describe: fn(&Network, &Cover) -> Vec<Profile>,
     #[serde(skip)]
     run: fn(&Job) -> Result<Found>,
 }
@@ -77,10 +109,14 @@ impl Method {
             summary,
             source,
             overlapping: true,
+            graded: false,
+            describe: |_, _| Vec::new(),
             directed: false,
             signed: false,
             layers: false,
             attributes: false,
+            topics: false,
+            incremental: false,
             size_limit: None,
             finishes: true,
             has_published_form: false,
@@ -120,10 +156,7 @@ impl Method {
 
     /// What the method does with the parts of `network` that it cannot use, as warnings.
     fn unused_in(&self, network: &Network) -> Vec<String> {
-        let described = network
-            .attributes
-            .iter()
-            .any(|attribute| ![ID_ATTRIBUTE, "label"].contains(&attribute.name.as_str()));
+        let described = network.descriptions().next().is_some();
         let parts = [
             (
                 !network.layers.is_empty() && !self.layers,
@@ -134,6 +167,7 @@ impl Method {
                 "does not tell times apart: the edges of all times were taken together",
             ),
             (described && !self.attributes, "uses the edges alone, not the node attributes"),
+            (network.topics.is_some() && !self.topics, "does not use the topics"),
         ];
         parts
             .into_iter()

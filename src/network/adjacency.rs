@@ -238,6 +238,23 @@ impl Adjacency {
         self.by_arc(|_, _, _, weight| weight)
     }
 
+    /// For each arc, the part of its weight that leaves its node in `graph`, which this was made from, and the part that enters.
+    pub fn flows(&self, graph: &Graph) -> [Vec<f32>; 2] {
+        let mut shares = vec![0.0; self.arc_count()];
+        self.for_each_row_of(&mut shares, |node, shares| {
+            let weighty =
+                graph.links(node).zip(graph.flows(node)).filter(|(link, _)| link.1 != 0.0);
+            shares
+                .iter_mut()
+                .zip(weighty)
+                .for_each(|(share, ((_, both), (out, _)))| *share = (out / both) as f32);
+        });
+        [
+            self.by_arc(|_, _, arc, weight| weight * shares[arc]),
+            self.by_arc(|_, _, arc, weight| weight * (1.0 - shares[arc])),
+        ]
+    }
+
     /// For each node, the greatest of its arcs' entries in `by_arc`, or 0.
     pub fn greatest(&self, by_arc: &[f32]) -> Vec<f32> {
         self.par_nodes()
@@ -261,6 +278,16 @@ impl Adjacency {
     /// The nodes, for light work in parallel. Small graphs stay on one thread.
     pub fn par_nodes(&self) -> impl IndexedParallelIterator<Item = u32> + use<> {
         self.nodes().into_par_iter().with_min_len(256)
+    }
+
+    /// Each joined pair once, with its weight.
+    pub fn edges(&self) -> impl Iterator<Item = (u32, u32, f64)> {
+        self.nodes().flat_map(|node| {
+            self.row(node)
+                .iter()
+                .filter(move |arc| node < arc.0)
+                .map(move |arc| (node, arc.0, arc.1))
+        })
     }
 
     /// The nodes, the strongest first.

@@ -47,6 +47,12 @@ impl Attribute {
         }
     }
 
+    /// Whether it only tells nodes apart, as ids and labels do.
+    pub(super) fn is_a_name(&self) -> bool {
+        let all_differ = matches!(&self.values, Values::Categorical { labels, codes } if labels.len() > 2 && labels.len() == codes.len() - self.missing());
+        all_differ || [super::ID_ATTRIBUTE, "label"].contains(&self.name.as_str())
+    }
+
     /// The same attribute of `nodes` alone, in that order.
     pub(super) fn of_nodes(&self, nodes: &[u32]) -> Self {
         fn pick<T: Clone>(values: &[T], nodes: &[u32]) -> Vec<T> {

@@ -177,6 +177,15 @@ impl Graph {
         })
     }
 
+    /// The edges that enter `node`, without its loop. An arc of weight 0 may be left out.
+    pub fn incoming(&self, node: u32) -> impl Iterator<Item = (u32, f64)> {
+        let first = self.rows.arcs(node).start;
+        self.links(node).enumerate().filter_map(move |(arc, (other, both))| {
+            let out = self.forward.get(first + arc).copied().filter(|out| !out.is_nan());
+            (out != Some(both)).then_some((other, both - out.unwrap_or(0.0)))
+        })
+    }
+
     /// Every distinct edge once, loops included, as source, target and weight.
     pub fn edges(&self) -> impl Iterator<Item = (u32, u32, f64)> {
         let between = (0..self.node_count() as u32).flat_map(move |source| {

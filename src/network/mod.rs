@@ -2,6 +2,7 @@
 
 mod adjacency;
 mod attributes;
+mod bags;
 mod chance;
 mod finder;
 mod graph;
@@ -16,6 +17,7 @@ use xxhash_rust::xxh3::Xxh3;
 use crate::error::{Error, Result, quote, suggest};
 pub(crate) use adjacency::{Adjacency, Row};
 pub use attributes::{Attribute, Values};
+pub use bags::Bags;
 pub(crate) use chance::Chance;
 pub(crate) use finder::Finder;
 pub(crate) use graph::distinct_edges;
@@ -42,6 +44,8 @@ pub struct Network {
     pub timeline: Option<Timeline>,
     /// What is known of the nodes.
     pub attributes: Vec<Attribute>,
+    /// The topics that each node follows, in order and each once.
+    pub topics: Option<Bags>,
 }
 
 /// The edges of one layer or one window of time, over all the network's nodes.
@@ -88,7 +92,14 @@ impl From<Graph> for Network {
 impl Network {
     /// A network of one layer without times or attributes. There must be a name for each node.
     pub fn new(names: Names, graph: Graph) -> Self {
-        Self { names, graph, layers: Vec::new(), timeline: None, attributes: Vec::new() }
+        Self {
+            names,
+            graph,
+            layers: Vec::new(),
+            timeline: None,
+            attributes: Vec::new(),
+            topics: None,
+        }
     }
 
     /// The graph of one of this network's layers or windows.
@@ -116,7 +127,8 @@ impl Network {
             Graph::build(nodes.len(), vec![edges], self.graph.is_directed(), Repeats::Sum).0;
         let attributes =
             self.attributes.iter().map(|attribute| attribute.of_nodes(&nodes)).collect();
-        (Self { attributes, ..Self::new(names, graph) }, nodes)
+        let topics = self.topics.as_ref().map(|topics| topics.of_nodes(&nodes));
+        (Self { attributes, topics, ..Self::new(names, graph) }, nodes)
     }
 
     /// The attribute called `name`, in any letter case.
@@ -127,7 +139,12 @@ impl Network {
         })
     }
 
-    /// The same, or an error that suggests another name.
+    /// The attributes that describe nodes rather than name them.
+    pub(crate) fn descriptions(&self) -> impl Iterator<Item = &Attribute> {
+        self.attributes.iter().filter(|attribute| !attribute.is_a_name())
+    }
+
+    /// The attribute called `name`, or an error that suggests another name.
     pub(crate) fn required_attribute(&self, name: &str) -> Result<&Attribute> {
         let known = self.attributes.iter().map(|attribute| attribute.name.as_str());
         self.attribute(name).ok_or_else(|| {

@@ -25,8 +25,8 @@ pub use source::Source;
 pub use table::{Decimal, Delimiter, TableOptions};
 pub use time::Window;
 
-use crate::error::{Error, Result};
-use crate::network::{Network, Repeats};
+use crate::error::{Error, Result, counted};
+use crate::network::{Bags, Network, Repeats};
 
 /// What the user says of a network file; the rest is found from its content.
 #[derive(Clone, Debug, Default)]
@@ -128,7 +128,45 @@ pub fn network_from(sources: Vec<Source>, options: &ReadOptions) -> Result<Input
     Ok(Input { network, account })
 }
 
+/// Reads an edge list as pairs of `network`'s nodes, each once and in the order of their names.
+///
+/// # Errors
+/// If the file is faulty, or names a node that the network lacks.
+pub fn pairs(source: Source, network: &Network) -> Result<Vec<[u32; 2]>> {
+    let listed = network_from(
+        vec![source],
+        &ReadOptions { directed: Some(true), ..ReadOptions::default() },
+    )?
+    .network;
+    let nodes = listed.names.iter().map(|name| network.node(name)).collect::<Result<Vec<_>>>()?;
+    Ok(listed.graph.edges().map(|(u, v, _)| [nodes[u as usize], nodes[v as usize]]).collect())
+}
+
 impl Input {
+    /// Adds the topics that nodes follow, from lines of a node and one or more topics.
+    ///
+    /// # Errors
+    /// If the file is faulty, or most of its names are not in the network.
+    pub fn add_topics(&mut self, source: &Source) -> Result<()> {
+        let Communities { cover, labels, warnings, .. } =
+            communities(source, &self.network, Some(ListLayout::Nodes))?;
+        let sorted = |node| {
+            std::collections::BTreeSet::from_iter(
+                cover.members_of(node).iter().map(|entry| entry.community),
+            )
+        };
+        let followers = cover.nodes().filter(|&node| cover.strongest(node).is_some()).count();
+        self.account.notes.push(format!(
+            "{} for {} from {}",
+            counted(labels.len(), "topic"),
+            counted(followers, "node"),
+            source.name()
+        ));
+        self.account.notes.extend(warnings);
+        self.network.topics = Some(Bags::new(labels, cover.nodes().map(sorted)));
+        Ok(())
+    }
+
     /// Adds node attributes from a table with a header and a row for each node.
     ///
     /// # Errors

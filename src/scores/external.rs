@@ -38,6 +38,7 @@ pub struct FurtherAgreement {
     pub precision: Option<f64>,
     pub recall: Option<f64>,
     pub f1: Option<f64>,
+    pub f_score: Option<f64>,
     pub overlap_precision: Option<f64>,
     pub overlap_recall: Option<f64>,
 }
@@ -136,6 +137,7 @@ impl Comparison {
                 .filter(|&node| sides.iter().all(|side| side.members_of(node).len() > 1))
                 .count() as f64
         };
+        let (precision, recall) = (mean(0, share_of_own), mean(1, share_of_own));
         let further = FurtherAgreement {
             nmi_geometric: table.map(|table| table.nmi(|a, b| (a * b).sqrt())),
             nmi_max: table.map(|table| table.nmi(f64::max)),
@@ -146,8 +148,9 @@ impl Comparison {
             onmi_lfk: self.entropies.lfk(),
             omega: omega.as_ref().map(|score| score.value),
             fuzzy_rand: fuzzy_rand.as_ref().map(|score| score.value),
-            precision: mean(0, share_of_own),
-            recall: mean(1, share_of_own),
+            precision,
+            recall,
+            f_score: precision.zip(recall).map(|(p, r)| ratio(2.0 * p * r, p + r).unwrap_or(0.0)),
             f1: mean(0, |f1, _, _| f1).zip(mean(1, |f1, _, _| f1)).map(|(a, b)| a.midpoint(b)),
             overlap_precision: ratio(shared_in(&covers), shared_in(&covers[..1])),
             overlap_recall: ratio(shared_in(&covers), shared_in(&covers[1..])),

@@ -17,6 +17,11 @@ pub fn eq(graph: &Graph, cover: &Cover) -> Option<f64> {
     Terms::new(graph, cover, Grades::Equal).map(|terms| terms.sum(1.0))
 }
 
+/// Nepusz's fuzzy modularity, in which a pair counts the product of its shares; directed if the graph is.
+pub fn fuzzy_modularity(graph: &Graph, cover: &Cover) -> Option<f64> {
+    Terms::new(graph, cover, Grades::Shares).map(|terms| terms.sum(1.0))
+}
+
 /// How much of a node counts in each of its communities.
 #[derive(Clone, Copy)]
 pub(super) enum Grades {

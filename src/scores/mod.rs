@@ -16,7 +16,7 @@ use serde::Serialize;
 
 pub use assessment::{AllScores, Assessment, CommunityScores, LayerScore, ScoreOptions};
 pub use external::{Agreement, FurtherAgreement};
-pub use internal::{eq, modularity};
+pub use internal::{eq, fuzzy_modularity, modularity};
 
 use crate::cover::Cover;
 use crate::network::Graph;

@@ -46,6 +46,18 @@ impl Forest {
         }
     }
 
+    /// Joins each of `pairs` in turn whose nodes are both still alone.
+    pub fn pairing(node_count: usize, pairs: impl Iterator<Item = [u32; 2]>) -> Partition {
+        let (forest, mut taken) = (Self::new(node_count), vec![false; node_count]);
+        for [a, b] in pairs {
+            if !taken[a as usize] && !taken[b as usize] {
+                (taken[a as usize], taken[b as usize]) = (true, true);
+                forest.join(a, b);
+            }
+        }
+        forest.partition()
+    }
+
     pub fn partition(&self) -> Partition {
         Partition::new((0..self.0.len() as u32).map(|node| self.root(node)).collect())
     }

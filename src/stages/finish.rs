@@ -1,6 +1,7 @@
-//! The last step of the finish: settling each node among the communities around it.
+//! The last steps of the finish: settling each node among the communities around it.
 
 use super::tally::Tally;
+use super::votes::{UNPLACED, adopt};
 use crate::cover::{Cover, Membership, Partition};
 use crate::network::Adjacency;
 
@@ -23,6 +24,21 @@ impl Ties {
     pub fn rough(overlap: f64, boundary: f64) -> Self {
         Self { member: overlap, candidate: boundary, by_links: true }
     }
+}
+
+/// `partition` with each node that is a community by itself given to its neighbours. A node that
+/// lies evenly between communities can be left so, and it belongs in their boundary.
+pub(crate) fn without_loners(graph: &Adjacency, partition: Partition) -> Partition {
+    let sizes = partition.sizes();
+    let is_loner = |node| sizes[partition.of(node) as usize] == 1 && graph.degree(node) > 0;
+    if !graph.nodes().any(is_loner) {
+        return partition;
+    }
+    let labels: Vec<u32> = graph
+        .nodes()
+        .map(|node| if is_loner(node) { UNPLACED } else { partition.of(node) })
+        .collect();
+    adopt(graph, &graph.weights(), &labels)
 }
 
 /// Grades each node by its attraction to the communities around it: its links into each, less

@@ -1,20 +1,31 @@
 //! Tuned kernels, each written once, that the methods are composed from.
 
+pub(crate) mod agglomerate;
 pub(crate) mod betweenness;
 pub(crate) mod cmeans;
 pub(crate) mod components;
+pub(crate) mod connection;
 pub(crate) mod consensus;
+pub(crate) mod content;
 pub(crate) mod contract;
 pub(crate) mod descent;
 pub(crate) mod diffusion;
+pub(crate) mod eigen;
+pub(crate) mod evidence;
 pub(crate) mod finish;
 pub(crate) mod information;
 pub(crate) mod locality;
+pub(crate) mod mixture;
 pub(crate) mod modularity;
+pub(crate) mod nearest;
 pub(crate) mod peaks;
 pub(crate) mod points;
 pub(crate) mod scale;
 pub(crate) mod sets;
+pub(crate) mod shells;
 pub(crate) mod similarity;
+pub(crate) mod skipgram;
 pub(crate) mod tally;
+pub(crate) mod triangles;
 pub(crate) mod votes;
+pub(crate) mod walks;

@@ -31,8 +31,7 @@ impl<const WIDTH: usize> Point<WIDTH> {
                 lanes[lane] += term(a[lane], b[lane]);
             }
         }
-        let half: [f32; 4] = std::array::from_fn(|lane| lanes[lane] + lanes[lane + 4]);
-        (half[0] + half[2]) + (half[1] + half[3])
+        across(lanes, |a, b| a + b)
     }
 
     #[inline(always)]
@@ -59,10 +58,84 @@ impl<const WIDTH: usize> Point<WIDTH> {
         self
     }
 
+    /// Each coordinate with `other`'s, put together by `combine`.
+    #[inline(always)]
+    pub fn zip(mut self, other: &Self, combine: impl Fn(f32, f32) -> f32) -> Self {
+        for axis in 0..WIDTH {
+            self.0[axis] = combine(self.0[axis], other.0[axis]);
+        }
+        self
+    }
+
+    /// All coordinates put together by `combine`, lane by lane.
+    #[inline(always)]
+    pub fn fold(&self, combine: impl Fn(f32, f32) -> f32) -> f32 {
+        let Some((&(mut lanes), rest)) = self.0.as_chunks::<LANES>().0.split_first() else {
+            return 0.0;
+        };
+        for more in rest {
+            for lane in 0..LANES {
+                lanes[lane] = combine(lanes[lane], more[lane]);
+            }
+        }
+        across(lanes, combine)
+    }
+
+    /// This point as a row, times the matrix with these `rows`.
+    #[inline(always)]
+    pub fn times_matrix(&self, rows: &[Self]) -> Self {
+        let mut product = Self::ZERO;
+        for (&value, row) in self.0.iter().zip(rows) {
+            product.add(row, value);
+        }
+        product
+    }
+
     /// The point of length 1 in the same direction, or zero.
     #[inline(always)]
     pub fn unit(self) -> Self {
         let squared = self.dot(&self);
         self.times(if squared > 1e-30 { squared.sqrt().recip() } else { 0.0 })
     }
+}
+
+#[inline(always)]
+fn across(lanes: [f32; LANES], combine: impl Fn(f32, f32) -> f32) -> f32 {
+    let half = [
+        combine(lanes[0], lanes[4]),
+        combine(lanes[1], lanes[5]),
+        combine(lanes[2], lanes[6]),
+        combine(lanes[3], lanes[7]),
+    ];
+    combine(combine(half[0], half[2]), combine(half[1], half[3]))
+}
+
+/// The rows of the transpose of `left` times `right`.
+#[multiversion::multiversion(targets("x86_64+avx2"))]
+pub(crate) fn outer_sums<const WIDTH: usize>(
+    left: &[Point<WIDTH>],
+    right: &[Point<WIDTH>],
+) -> Vec<Point<WIDTH>> {
+    // A few points at a time stay in the fastest cache while each row is summed in registers.
+    const TOGETHER: usize = 32;
+    let mut rows = vec![Point::ZERO; WIDTH];
+    for (left, right) in left.chunks(TOGETHER).zip(right.chunks(TOGETHER)) {
+        for (axis, row) in rows.iter_mut().enumerate() {
+            let mut sum = *row;
+            for (left, right) in left.iter().zip(right) {
+                sum.add(right, left.0[axis]);
+            }
+            *row = sum;
+        }
+    }
+    rows
+}
+
+/// Turns scores into shares in proportion to their exponentials.
+pub(crate) fn softmax<'a>(scores: impl Iterator<Item = &'a mut f32>) {
+    let mut scores: smallvec::SmallVec<[&mut f32; 32]> = scores.collect();
+    let top = scores.iter().fold(f32::MIN, |top, score| top.max(**score));
+    scores.iter_mut().for_each(|score| **score = libm::expf(**score - top));
+    let total: f32 = scores.iter().map(|score| **score).sum();
+    scores.into_iter().for_each(|score| *score /= total);
 }

@@ -12,8 +12,7 @@ const MOST_ROUNDS: usize = 30;
 /// Makes a row of repeated sets into each set once, with the shares added up, and keeps the strongest few.
 pub(crate) fn keep_strongest(row: &mut Vec<Membership>) {
     Membership::add_up(row);
-    row.sort_by(|a, b| b.share.total_cmp(&a.share));
-    row.truncate(MOST_SETS);
+    Membership::keep_greatest(row, MOST_SETS);
 }
 
 /// The sets that these claims of node, set and strength make.

@@ -42,8 +42,8 @@ pub(crate) fn top_two(votes: &Sums, own: u32) -> [(u32, f64); 2] {
     top
 }
 
-/// One round in which each node takes the place that `decide` makes of the votes around it: by
-/// community, the `closeness` of its neighbours there times their voice. Returns how many changed label.
+/// One round in which each node takes the place that `decide` makes of the votes around it.
+/// Returns how many changed label.
 ///
 /// Two random halves of the nodes take turns, since neighbours that decide at once can swap for ever.
 pub(crate) fn reassign(
@@ -69,8 +69,9 @@ pub(crate) fn reassign(
     changed
 }
 
+/// By community, the `closeness` of `node`'s neighbours there times their voice.
 #[inline(always)]
-fn count_votes<'a>(
+pub(crate) fn count_votes<'a>(
     graph: &Adjacency,
     closeness: &[f32],
     places: &[Place],
@@ -103,9 +104,8 @@ pub(crate) fn by_ratio(
 }
 
 /// Gives each [`UNPLACED`] node the label with most `closeness` around it, in waves that spread
-/// from the placed ones. Pieces that no wave reaches are communities of their own. Labels must be
-/// below the number of nodes.
-pub(crate) fn adopt(graph: &Adjacency, closeness: &[f32], labels: &[u32]) -> Partition {
+/// from the placed ones. Labels must be below the number of nodes.
+pub(crate) fn spread_labels(graph: &Adjacency, closeness: &[f32], labels: &[u32]) -> Vec<u32> {
     let mut places: Vec<Place> = labels.iter().map(|&label| Place { label, voice: 1.0 }).collect();
     let mut wave: Vec<u32> =
         graph.nodes().filter(|&node| labels[node as usize] == UNPLACED).collect();
@@ -126,7 +126,13 @@ pub(crate) fn adopt(graph: &Adjacency, closeness: &[f32], labels: &[u32]) -> Par
         wave.sort_unstable();
         wave.dedup();
     }
-    let is_left = |node: u32| places[node as usize].label == UNPLACED;
+    labels_of(&places)
+}
+
+/// [`spread_labels`], after which the pieces that no wave reached are communities of their own.
+pub(crate) fn adopt(graph: &Adjacency, closeness: &[f32], labels: &[u32]) -> Partition {
+    let labels = spread_labels(graph, closeness, labels);
+    let is_left = |node: u32| labels[node as usize] == UNPLACED;
     let pieces = Forest::new(labels.len());
     for node in graph.nodes().filter(|&node| is_left(node)) {
         let near =
@@ -135,11 +141,7 @@ pub(crate) fn adopt(graph: &Adjacency, closeness: &[f32], labels: &[u32]) -> Par
     }
     let pieces = pieces.partition();
     let label = |node| {
-        if is_left(node) {
-            labels.len() as u32 + pieces.of(node)
-        } else {
-            places[node as usize].label
-        }
+        if is_left(node) { labels.len() as u32 + pieces.of(node) } else { labels[node as usize] }
     };
     Partition::new(graph.nodes().map(label).collect())
 }

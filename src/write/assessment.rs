@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::RoughReport;
 use super::rows::{self, fields};
-use super::text::{decimal, table, weight};
+use super::text::{NO_HEADER, decimal, table, weight};
 use crate::network::Network;
 use crate::read::Communities;
 use crate::scores::rough::{Approximation, ClassRoughness};
@@ -121,7 +121,7 @@ impl ScoreReport<'_> {
                     if estimated.contains(&name.as_str()) { "estimated from a sample" } else { "" };
                 vec![name, decimal(value, 4), note.to_owned()]
             });
-        table(out, &[], 1..2, rows)?;
+        table(out, NO_HEADER, 1..2, rows)?;
         if let Some((labelled, single)) = scores.truth_nodes.zip(scores.nmi_nodes) {
             writeln!(out, "\nThe truth labels {labelled} of the nodes, {single} with one label.")?;
         }

@@ -37,6 +37,22 @@ impl Report<'_> {
         self.write_rows(out, |bytes, row| push_row(bytes, &row, self.raw_names))
     }
 
+    /// Writes the network of trust as an edge list.
+    ///
+    /// # Errors
+    /// If writing fails.
+    pub fn write_trust(&self, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "source,target,weight")?;
+        let mut bytes = Vec::new();
+        self.detection.trust.iter().flatten().try_for_each(|&(u, v, trust)| {
+            bytes.clear();
+            [u, v].into_iter().for_each(|node| {
+                push_name(&mut bytes, self.network.names.get(node), self.raw_names)
+            });
+            writeln!(bytes, "{trust}").and_then(|()| out.write_all(&bytes))
+        })
+    }
+
     /// Writes the scores as a header and one row. Every run has the same columns, so rows stack.
     ///
     /// # Errors

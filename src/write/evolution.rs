@@ -44,7 +44,7 @@ impl EvolutionReport<'_> {
                 .map(|(id, size)| json!({"community": id, "size": size}));
             json!({
                 "name": step.name, "nodes": step.nodes.len(), "edges": step.edges, "modularity": step.modularity,
-                "threshold": step.threshold, "own": step.own, "from_previous": step.from_previous, "over_span": step.over_span,
+                "estimates": super::json::object(&step.estimates), "threshold": step.threshold, "own": step.own, "from_previous": step.from_previous, "over_span": step.over_span,
                 "communities": communities.collect::<Vec<_>>(), "events": step.events, "flows": step.flows,
             })
         };

@@ -18,6 +18,19 @@ impl Report<'_> {
     /// If writing fails.
     pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
         open_with_rows(out, &self.head(), "communities", self.communities())?;
+        if self.detection.options.method.graded {
+            #[derive(Serialize)]
+            struct NodeRow<'a> {
+                node: &'a str,
+                bridgeness: Option<f32>,
+            }
+            let cover = &self.detection.cover;
+            let row = |node| NodeRow {
+                node: self.network.names.get(node),
+                bridgeness: cover.bridgeness(node).map(|value| value as f32),
+            };
+            add_rows(out, "nodes", cover.nodes().map(row))?;
+        }
         write!(out, ",\n  \"memberships\": [")?;
         self.write_rows(out, |bytes, row| {
             bytes.extend_from_slice(line_start(row.is_first));
@@ -44,7 +57,7 @@ impl Report<'_> {
                     "runs": options.runs,
                     "seed": found.seed,
                     "converged": found.converged,
-                    "estimates": found.estimates.iter().map(|(name, value)| (name.to_string(), value.clone())).collect::<Map<_, _>>(),
+                    "estimates": object(&found.estimates),
                 },
                 "scores": self.scores(),
                 "structure": found.structure,
@@ -54,6 +67,10 @@ impl Report<'_> {
             }),
         )
     }
+}
+
+pub(super) fn object(fields: &[(&str, Value)]) -> Map<String, Value> {
+    fields.iter().map(|(name, value)| (name.to_string(), value.clone())).collect()
 }
 
 /// The fields of `body`, after those that every JSON result starts with.

@@ -34,7 +34,7 @@ pub fn realised(out: &mut dyn Write, made: &Realised) -> io::Result<()> {
     ];
     table(
         out,
-        &[],
+        super::text::NO_HEADER,
         0..0,
         rows.into_iter().filter_map(|(name, value)| Some(vec![name.to_owned(), value?])),
     )

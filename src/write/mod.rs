@@ -8,8 +8,9 @@ mod file;
 mod generated;
 mod json;
 pub mod laboratory;
+mod listing;
 mod rough;
-pub mod rows;
+mod rows;
 pub mod text;
 
 use std::io::{self, Write};
@@ -22,6 +23,7 @@ pub use assessment::ScoreReport;
 pub use chart::Chart;
 pub use evolution::EvolutionReport;
 pub use file::{OutputFile, Staged};
+pub use listing::Listing;
 pub use rough::RoughReport;
 
 use crate::cover::{Cover, Membership, Region};
@@ -101,8 +103,22 @@ impl Report<'_> {
 
     fn communities(&self) -> Vec<CommunityRow> {
         let cover = &self.detection.cover;
+        let profile = |community: u32| {
+            let profiles = self.detection.profiles.iter();
+            profiles
+                .map(|profile| {
+                    (profile.name.to_owned(), profile.values[community as usize].clone())
+                })
+                .collect()
+        };
         let mut rows: Vec<_> = (0..cover.community_count() as u32)
-            .map(|community| CommunityRow { community, size: 0, core: 0, boundary: 0 })
+            .map(|community| CommunityRow {
+                community,
+                size: 0,
+                core: 0,
+                boundary: 0,
+                profile: profile(community),
+            })
             .collect();
         for node in cover.nodes() {
             for entry in cover.members_of(node) {
@@ -147,4 +163,6 @@ struct CommunityRow {
     size: usize,
     core: usize,
     boundary: usize,
+    #[serde(flatten)]
+    profile: serde_json::Map<String, serde_json::Value>,
 }

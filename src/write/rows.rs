@@ -16,10 +16,7 @@ pub(super) fn fields(record: impl Serialize) -> Map<String, Value> {
 }
 
 /// Writes a header, from the first record or else `columns`, and a row for each record.
-///
-/// # Errors
-/// If writing fails.
-pub fn csv(
+pub(super) fn csv(
     out: &mut dyn Write,
     columns: &[&str],
     records: impl IntoIterator<Item = impl Serialize>,
@@ -41,10 +38,7 @@ pub fn csv(
 }
 
 /// Writes records as aligned columns, with fractions to four places.
-///
-/// # Errors
-/// If writing fails.
-pub fn table(
+pub(super) fn table(
     out: &mut dyn Write,
     records: impl IntoIterator<Item = impl Serialize>,
 ) -> io::Result<()> {
@@ -59,7 +53,6 @@ pub fn table(
         Value::Number(number) if !number.is_f64() => number.to_string(),
         other => super::text::decimal(other.as_f64(), 4),
     };
-    let header: Vec<&str> = header.iter().map(String::as_str).collect();
     super::text::table(
         out,
         &header,

@@ -10,19 +10,20 @@ use crate::error::{counted, printable};
 use crate::methods::{METHODS, Method, Structure};
 
 const COMMUNITIES_SHOWN: usize = 15;
+pub(super) const NO_HEADER: &[&str] = &[];
 const LIST_WIDTH: usize = 56;
 
 /// Writes aligned columns. Those in `numeric` go to the right.
 pub(super) fn table(
     out: &mut dyn Write,
-    header: &[&str],
+    header: &[impl AsRef<str>],
     numeric: std::ops::Range<usize>,
     rows: impl Iterator<Item = Vec<String>>,
 ) -> io::Result<()> {
     let mut table = Table::new();
     table.load_style(presets::NOTHING);
     if !header.is_empty() {
-        table.add_row(header);
+        table.add_row(header.iter().map(AsRef::as_ref));
     }
     table.add_rows(rows.map(|row| row.iter().map(|cell| printable(cell)).collect::<Vec<_>>()));
     for (index, column) in table.column_iter_mut().enumerate() {
@@ -53,6 +54,18 @@ pub(super) fn short_list(items: impl Iterator<Item = impl AsRef<str>>, total: us
         String::new()
     };
     shown.join(", ") + &more
+}
+
+/// A name, or the first few of a list of names.
+fn in_words(value: &serde_json::Value) -> String {
+    let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+    items
+        .iter()
+        .filter_map(|item| item.as_str())
+        .take(3)
+        .map(|name| name.chars().take(24).collect())
+        .collect::<Vec<String>>()
+        .join(", ")
 }
 
 pub(super) fn decimal(value: Option<impl Into<f64>>, places: usize) -> String {
@@ -96,6 +109,19 @@ impl Report<'_> {
         writeln!(out, "{}\n", self.headline())?;
 
         let members = cover.communities();
+        // Only names and lists of them fit the table.
+        let told: Vec<_> = found
+            .profiles
+            .iter()
+            .filter(|profile| profile.values.iter().any(|value| !in_words(value).is_empty()))
+            .collect();
+        let header = ["community", "size", "core", "boundary"]
+            .into_iter()
+            .chain(told.iter().map(|profile| profile.name));
+        let header: Vec<String> = header
+            .chain(["members, best connected first"])
+            .map(|name| name.replace('_', " "))
+            .collect();
         let rows = self.communities().into_iter().take(COMMUNITIES_SHOWN).map(|row| {
             let mut nodes = members.of(row.community).to_vec();
             nodes.sort_by_key(|&node| std::cmp::Reverse(self.network.graph.neighbours(node).len()));
@@ -103,15 +129,11 @@ impl Report<'_> {
             [row.community as usize, row.size, row.core, row.boundary]
                 .iter()
                 .map(usize::to_string)
+                .chain(told.iter().map(|profile| in_words(&profile.values[row.community as usize])))
                 .chain([list])
                 .collect()
         });
-        table(
-            out,
-            &["community", "size", "core", "boundary", "members, best connected first"],
-            0..4,
-            rows,
-        )?;
+        table(out, &header, 0..4, rows)?;
         if cover.community_count() > COMMUNITIES_SHOWN {
             writeln!(
                 out,
@@ -225,6 +247,10 @@ pub fn summary(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
             ),
         ),
     ];
+    if let Some(fractal) = &summary.fractal {
+        let sampled = if fractal.estimated { " (sampled)" } else { "" };
+        rows.push(("fractal dimension", format!("{}{sampled}", decimal(fractal.dimension, 4))));
+    }
     if !layers.is_empty() {
         rows.push((
             "layers",
@@ -252,7 +278,7 @@ pub fn summary(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
         ));
     }
     rows.push(("methods", summary.methods.join(", ")));
-    table(out, &[], 0..0, rows.into_iter().map(|(name, value)| vec![name.to_owned(), value]))
+    table(out, NO_HEADER, 0..0, rows.into_iter().map(|(name, value)| vec![name.to_owned(), value]))
 }
 
 /// Writes why a node is where it is.
@@ -260,13 +286,14 @@ pub fn summary(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
 /// # Errors
 /// If writing fails.
 pub fn explanation(out: &mut dyn Write, explanation: &Explanation) -> io::Result<()> {
-    let Explanation { node, degree, strength, communities } = explanation;
+    let Explanation { node, degree, strength, bridgeness, communities } = explanation;
     writeln!(
         out,
-        "{} has {}, of total weight {}\n",
+        "{} has {}, of total weight {}, and a bridgeness of {}\n",
         printable(node),
         counted(*degree, "neighbour"),
-        weight(*strength)
+        weight(*strength),
+        decimal(*bridgeness, 2)
     )?;
     let rows = communities.iter().map(|tie| {
         vec![
@@ -315,7 +342,8 @@ pub fn methods<'a>(
             (method.directed, "direction"),
             (method.signed, "negative weights"),
             (method.layers, "layers"),
-            (method.attributes, "attributes and text"),
+            (method.attributes, "attributes"),
+            (method.topics, "topics"),
         ];
         let uses: Vec<&str> =
             traits.into_iter().filter(|entry| entry.0).map(|entry| entry.1).collect();
@@ -342,7 +370,7 @@ pub fn methods<'a>(
                     parameter.help.to_owned(),
                 ]
             });
-            table(out, &[], 0..0, rows)?;
+            table(out, NO_HEADER, 0..0, rows)?;
         }
     }
     Ok(())

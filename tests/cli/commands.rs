@@ -24,7 +24,10 @@ fn info_describes_a_network() {
         0.570_638,
         1e-6,
     );
-    assert_eq!(Scratch::with("a b -1\n").json("info g")["methods"], json!(["leiden"]));
+    assert_eq!(
+        Scratch::with("a b -1\n").json("info g")["methods"],
+        json!(["leiden", "spa-vsfcm", "spa-kpcm", "spa-alpha", "spa-threeway"])
+    );
 }
 
 #[test]

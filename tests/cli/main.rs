@@ -10,6 +10,7 @@ mod output;
 mod rough;
 mod scoring;
 mod shared_data;
+mod spa;
 mod support;
 mod sweeping;
 mod tables;

@@ -1,12 +1,8 @@
 //! Rough Net in `score`, the rough methods' boundaries, and `evolve`.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::support::*;
-
-fn number(value: &Value) -> f64 {
-    value.as_f64().unwrap()
-}
 
 #[test]
 fn the_karate_factions_have_the_known_approximations() {

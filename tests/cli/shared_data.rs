@@ -129,6 +129,51 @@ fn rough_net_tells_the_truth_from_shuffled_labels() {
 
 #[test]
 #[ignore = "reads ../shared"]
+fn the_spa_methods_reach_their_targets() {
+    assert_family_targets("spa");
+    ["gahuku-gama", "slovene-parliament"]
+        .into_iter()
+        .for_each(|graph| assert_at_least(graph, "--algo spa", "ari", 1.0));
+}
+
+#[test]
+#[ignore = "reads ../shared"]
+fn dynamic_alpha_communities_are_those_of_static_runs() {
+    let events = std::fs::read_to_string(file("primary-school", "events").unwrap()).unwrap();
+    for flags in ["", " --no-finish"] {
+        let dynamic = on_data(&format!(
+            "evolve @primary-school/events.txt --columns source,target,time --window 3600 --algo spa-alpha{flags}"
+        ));
+        for step in dynamic["steps"].as_array().unwrap() {
+            let start: u64 = step["name"].as_str().unwrap().parse().unwrap();
+            let within = events
+                .lines()
+                .filter_map(|line| line.rsplit_once(' '))
+                .filter(|(_, time)| (start..start + 3600).contains(&time.parse().unwrap()));
+            let alone =
+                Scratch::with(within.map(|(pair, _)| format!("{pair}\n")).collect::<String>())
+                    .json(&format!("detect g --repeats sum --algo spa-alpha{flags}"));
+            assert_same_step(&dynamic, step, &alone);
+        }
+    }
+}
+
+#[test]
+#[ignore = "reads ../shared"]
+fn links_and_signs_are_predicted_better_than_by_the_baselines() {
+    let auc = |graph: &str, row: usize| {
+        number(
+            &on_data(&format!("predict @{graph}/edges.txt --evaluate"))["predictors"][row]["auc"],
+        )
+    };
+    let gains = ["dolphins", "football", "jazz", "email-urv", "polblogs-lcc"]
+        .map(|graph| auc(graph, 0) - auc(graph, 3));
+    assert!(gains.iter().sum::<f64>() / 5.0 >= 0.02, "{gains:?}");
+    assert!(auc("bitcoin-alpha", 4) >= auc("bitcoin-alpha", 5).max(0.89));
+}
+
+#[test]
+#[ignore = "reads ../shared"]
 fn leiden_reaches_its_target() {
     assert_at_least("com-dblp", "--algo leiden", "modularity", 0.83);
 }

@@ -120,6 +120,24 @@ pub fn groups(result: &Value) -> String {
     groups.join("|")
 }
 
+#[track_caller]
+pub fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap()
+}
+
+/// Asserts that one step of an evolution has the memberships of the detection `alone`.
+#[track_caller]
+pub fn assert_same_step(evolution: &Value, step: &Value, alone: &Value) {
+    let expected = rows(alone).iter().map(|row| {
+        let mut row = row.clone();
+        row["community"] =
+            step["communities"][row["community"].as_u64().unwrap() as usize]["community"].clone();
+        row["step"] = step["name"].clone();
+        row
+    });
+    assert!(rows(evolution).iter().filter(|row| row["step"] == step["name"]).cloned().eq(expected));
+}
+
 pub fn count(result: &Value) -> usize {
     result["communities"].as_array().unwrap().len()
 }

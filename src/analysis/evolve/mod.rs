@@ -12,7 +12,7 @@ pub use tracking::{Event, EventKind, Flow};
 use crate::Run;
 use crate::cover::Cover;
 use crate::error::{Error, Result, counted, quote, suggest};
-use crate::methods::{Options, detect};
+use crate::methods::{Options, Succession};
 use crate::network::{Layer, Network};
 use crate::scores::modularity;
 use crate::scores::rough::{RoughOptions, RoughScores, rough_scores};
@@ -61,7 +61,9 @@ pub struct Step {
     pub cover: Cover,
     /// For each community, the id that it keeps from step to step.
     pub ids: Vec<u32>,
-    /// Their modularity.
+    /// Figures that the method estimated at this step.
+    pub estimates: Vec<(&'static str, serde_json::Value)>,
+    /// The communities' modularity.
     pub modularity: Option<f64>,
     /// The threshold of its relation.
     pub threshold: f64,
@@ -110,15 +112,18 @@ pub fn evolve(
     let layers = in_order(network, &options.order)?;
     let (mut steps, mut warnings) = (Vec::<Step>::new(), Vec::new());
     let (mut tracker, mut previous) = (Tracker::new(network.names.len()), None::<Network>);
+    let mut succession = Succession::default();
     for (index, layer) in layers.iter().enumerate() {
         run.report("steps", index, layers.len());
         let (snapshot, nodes) = network.snapshot(layer);
-        let found = detect(&snapshot, method, run.silent()).map_err(|error| match error {
-            Error::Request { cause, help } => {
-                Error::request(format!("at {}: {cause}", quote(&layer.name)), help)
-            }
-            other => other,
-        })?;
+        let found = succession.detect(&snapshot, &nodes, method, run.silent()).map_err(
+            |error| match error {
+                Error::Request { cause, help } => {
+                    Error::request(format!("at {}: {cause}", quote(&layer.name)), help)
+                }
+                other => other,
+            },
+        )?;
         warnings.extend(found.warnings.into_iter().map(|warning| (warning, &layer.name)));
         let mut step = Step {
             name: layer.name.clone(),
@@ -126,6 +131,7 @@ pub fn evolve(
             edges: snapshot.graph.edge_count(),
             modularity: modularity(&snapshot.graph, &found.cover, 1.0),
             cover: found.cover,
+            estimates: found.estimates,
             ids: Vec::new(),
             threshold: 0.0,
             own: RoughScores::default(),

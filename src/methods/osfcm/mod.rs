@@ -88,7 +88,7 @@ fn repaired(job: &Job, options: &Osfcm) -> Found {
     let means = CMeans::around(graph, options.fuzzifier);
     let clusters = density_peaks(graph, &similarity, &points);
     drop(similarity);
-    let clusters = means.fused(graph, &points, clusters, options.fusion, options.rounds, run);
+    let clusters = means.fused(&points, clusters, options.fusion, options.rounds, run);
     if stop == Stop::Unfinished {
         return unfinished(job, &points, clusters, means, options.overlap);
     }
@@ -140,17 +140,9 @@ fn unfinished(
     let start = Cover::from_labels(job.within_count(job.graph, &clusters).labels());
     let (mut cover, converged) =
         CMeans { iterations: 30, ..means }.cluster(points, start.clone(), job.run);
-    cover = with_near_ties(&cover, overlap);
+    cover = cover.with_near_ties(overlap);
     if matches!(job.scale, Scale::Count(_)) {
         cover = cover.keeping_communities_of(&start, 1);
     }
     Found::new(cover, converged)
-}
-
-/// Keeps as members only the candidates with `overlap` times a node's greatest share.
-fn with_near_ties(cover: &Cover, overlap: f64) -> Cover {
-    cover.edited(|_, row| {
-        let least = row[0].share * overlap as f32;
-        row.iter_mut().for_each(|entry| entry.member = entry.share >= least);
-    })
 }

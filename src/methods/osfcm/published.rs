@@ -1,15 +1,15 @@
 //! OSFCM as its paper describes it, for comparisons.
 
+use ndarray::Array2;
 use rand::RngExt;
 
-use super::{Osfcm, structural_features, with_near_ties};
-use crate::Run;
+use super::{Osfcm, structural_features};
 use crate::cover::{Cover, Membership};
 use crate::error::{Error, Result};
-use crate::methods::{Found, Job, Scale, Stop};
+use crate::methods::{COLLAPSED, Found, Job, Scale, Stop};
 use crate::network::Adjacency;
 use crate::scores::eq;
-use crate::stages::cmeans::{CMeans, Reach};
+use crate::stages::cmeans::dense::{DenseCMeans, FuzzyClusters};
 use crate::stages::descent::{Step, descend};
 use crate::stages::points::Point;
 use crate::stages::similarity::edge_similarity;
@@ -50,18 +50,27 @@ pub(super) fn as_published(
     let step = Step::Gradient { rate: options.published_rate, tolerance: 1e-6 };
     descend(graph, &similarity, &mut points, step, options.published_steps, run);
 
-    let means = CMeans {
-        reach: Reach::All,
-        rough: None,
-        fuzzifier: options.fuzzifier,
-        iterations: 100,
-        tolerance: 1e-5,
-    };
+    let points =
+        Array2::from_shape_fn((points.len(), columns.len()), |(node, axis)| points[node].0[axis]);
+    let means = DenseCMeans { fuzzifier: options.fuzzifier, iterations: 100, tolerance: 1e-5 };
     let results = counts.into_iter().map(|count| {
-        let (fuzzy, converged) =
-            means.cluster(&points, random_memberships(graph.node_count(), count, run.fork(1)), run);
-        let found = if stop == Stop::PublishedUnfinished {
-            Found::new(with_near_ties(&fuzzy, 1.0), converged)
+        let mut rng = run.fork(1).rng();
+        let start = Array2::from_shape_simple_fn((graph.node_count(), count), || rng.random());
+        let FuzzyClusters { memberships, converged, collapsed, .. } =
+            means.run(points.view(), start.view());
+        let fuzzy = Cover::build(
+            graph.node_count(),
+            || (),
+            |(), node, row| {
+                row.extend(
+                    (0..)
+                        .zip(memberships.row(node as usize))
+                        .map(|(cluster, &share)| Membership::new(cluster, share)),
+                );
+            },
+        );
+        let mut found = if stop == Stop::PublishedUnfinished {
+            Found::new(fuzzy.with_near_ties(1.0), converged)
         } else {
             let (cover, stable) = calibrate(
                 graph,
@@ -72,6 +81,7 @@ pub(super) fn as_published(
             );
             Found::new(cover, converged && stable)
         };
+        found.warnings.extend(collapsed.then(|| COLLAPSED.to_owned()));
         (eq(&network.graph, &found.cover), found)
     });
     Ok(results
@@ -86,17 +96,6 @@ fn counts_to_try(node_count: usize) -> Vec<usize> {
     std::iter::successors(Some(2.min(most)), |count| Some(count + 1 + count / 4))
         .take_while(|&count| count <= most)
         .collect()
-}
-
-fn random_memberships(node_count: usize, count: usize, run: Run) -> Cover {
-    Cover::build(
-        node_count,
-        || (),
-        |(), node, row| {
-            let mut rng = run.fork(node.into()).rng();
-            row.extend((0..count as u32).map(|cluster| Membership::new(cluster, rng.random())));
-        },
-    )
 }
 
 /// Equation 15: sweeps the nodes in place, giving each the communities whose pull, the similarity

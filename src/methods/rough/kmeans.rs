@@ -55,7 +55,6 @@ fn rough_kmeans(job: &Job) -> Result<Found> {
     };
     let means = CMeans { rough: Some(rough), iterations: 3, ..CMeans::around(graph, 2.0) };
     let clusters = means.fused(
-        graph,
         &points,
         density_peaks(graph, &relatedness, &points),
         options.fusion,

@@ -153,21 +153,13 @@ fn merge_granules(
         .collect();
     pairs.sort_by(|x, y| y.0.total_cmp(&x.0));
     let middle = median(&pairs.iter().map(|pair| pair.0).collect::<Vec<_>>());
-    let (forest, mut taken, chance) =
-        (Forest::new(granules.count()), vec![false; granules.count()], contracted.chance());
-    for (alike, a, b) in pairs {
-        let accepted = match variant {
-            Variant::Vghc => alike >= middle,
-            Variant::Ntwd => nearest[0][b as usize].0 == a,
-            Variant::Ocdbtwd => {
-                contracted.row(a).weight_where(|other| other == b)
-                    > chance.expected(chance.of(a), b)
-            }
-        };
-        if accepted && !taken[a as usize] && !taken[b as usize] {
-            (taken[a as usize], taken[b as usize]) = (true, true);
-            forest.join(a, b);
+    let chance = contracted.chance();
+    let accepted = pairs.into_iter().filter(|&(alike, a, b)| match variant {
+        Variant::Vghc => alike >= middle,
+        Variant::Ntwd => nearest[0][b as usize].0 == a,
+        Variant::Ocdbtwd => {
+            contracted.row(a).weight_where(|other| other == b) > chance.expected(chance.of(a), b)
         }
-    }
-    forest.partition()
+    });
+    Forest::pairing(granules.count(), accepted.map(|(_, a, b)| [a, b]))
 }

@@ -23,6 +23,15 @@ struct Saved<'a> {
     input: serde_json::Value,
     #[serde(borrow)]
     memberships: Vec<SavedRow<'a>>,
+    #[serde(borrow, default)]
+    nodes: Vec<SavedNode<'a>>,
+}
+
+#[derive(Deserialize)]
+struct SavedNode<'a> {
+    #[serde(borrow)]
+    node: Cow<'a, str>,
+    bridgeness: f64,
 }
 
 #[derive(Deserialize)]
@@ -72,6 +81,11 @@ pub(super) fn read(
             source.name()
         ));
     }
+    let known = saved
+        .nodes
+        .iter()
+        .filter_map(|row| Some((collector.finder.find(&row.node)?, row.bridgeness)));
+    collector.bridgeness = known.collect();
     let mut digits = itoa::Buffer::new();
     for row in saved.memberships {
         if [Some(row.membership), row.confidence]

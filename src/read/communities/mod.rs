@@ -24,6 +24,8 @@ pub struct Communities {
     pub cover: Cover,
     /// What the file calls each community.
     pub labels: Vec<String>,
+    /// The bridgeness that the file gives for a node. It rests on candidates that the file may not list.
+    pub bridgeness: HashMap<u32, f64>,
     /// How the file was read, in a line.
     pub account: String,
     /// What the user should know.
@@ -144,17 +146,19 @@ struct Collector<'a> {
     labels: HashMap<String, u32, foldhash::fast::RandomState>,
     entries: Vec<(u32, Membership)>,
     strangers: std::collections::HashSet<String>,
+    bridgeness: HashMap<u32, f64>,
 }
 
 impl<'a> Collector<'a> {
     fn new(network: &'a Network) -> Self {
-        let (labels, entries, strangers) = Default::default();
+        let (labels, entries, strangers, bridgeness) = Default::default();
         Self {
             finder: network.finder(),
             node_count: network.names.len(),
             labels,
             entries,
             strangers,
+            bridgeness,
         }
     }
 
@@ -210,6 +214,7 @@ impl<'a> Collector<'a> {
         Communities {
             cover,
             labels: labels.into_iter().map(|label| label.0).collect(),
+            bridgeness: self.bridgeness,
             account,
             warnings,
         }

@@ -2,12 +2,10 @@
 //!
 //! Each node's class is found, used and dropped in turn, so the relation is never stored.
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-
 use rayon::prelude::*;
 
 use crate::cover::{Cover, Groups, Region};
-use crate::network::Adjacency;
+use crate::network::{Adjacency, prefetch_at};
 use crate::stages::similarity::{Similarity, for_shared, light_degree};
 use crate::stages::tally::Tally;
 
@@ -16,6 +14,7 @@ const REPRESENTATIVES: usize = 64;
 const SAMPLED_ARCS: usize = 200_000;
 
 /// The sizes of the approximations of one cover's communities at one threshold.
+#[derive(Clone)]
 pub(super) struct Sizes {
     pub lower: Vec<u32>,
     pub upper: Vec<u32>,
@@ -66,8 +65,27 @@ pub(super) fn approximate(
     covers: &[&Cover],
     thresholds: &[f64],
 ) -> Approximated {
-    let hubs = Hubs::new(graph, covers, light_degree(graph));
-    approximate_around(graph, similarity, covers, thresholds, &hubs)
+    // A class lies mostly within one community, so in their order it lies together in memory.
+    let order = covers[0].partition().members();
+    let (graph, nodes) = (
+        graph.renumbered(order.all(), &order.places()),
+        Vec::from_iter(order.all().iter().copied().map(Some)),
+    );
+    let covers: Vec<Cover> = covers.iter().map(|cover| cover.of_nodes(&nodes)).collect();
+    let covers: Vec<&Cover> = covers.iter().collect();
+    let mut found = approximate_around(
+        &graph,
+        similarity,
+        &covers,
+        thresholds,
+        &Hubs::new(&graph, &covers, light_degree(&graph)),
+    );
+    found
+        .standings
+        .iter_mut()
+        .for_each(|standing| standing.node = order.all()[standing.node as usize]);
+    found.standings.par_sort_unstable_by_key(|standing| (standing.node, standing.community));
+    found
 }
 
 fn approximate_around(
@@ -77,88 +95,115 @@ fn approximate_around(
     thresholds: &[f64],
     hubs: &Hubs,
 ) -> Approximated {
+    const NODES_PER_TURN: usize = 512;
     let least = thresholds.iter().copied().fold(1.0, f64::min);
-    let counters = |cover: &&Cover| {
-        thresholds.iter().map(|_| Counters::new(cover.community_count())).collect::<Vec<_>>()
-    };
-    let counters: Vec<_> = covers.iter().map(counters).collect();
-    // Nodes of one community have their two-hop paths in common, and so share the cache.
-    let order = covers[0].partition().members();
-    let sizes: Vec<u32> = graph.par_nodes().map(|node| graph.degree(node) as u32 + 1).collect();
-    let scratch = || (Classes::new(&sizes), Tally::default());
-    let task = |(classes, tally): &mut (Classes, Tally), nodes: &[u32]| {
-        let mut standings = Vec::new();
-        for &node in nodes {
+    let closed_sizes: Vec<u32> =
+        graph.par_nodes().map(|node| graph.degree(node) as u32 + 1).collect();
+    let memberships: Vec<_> = covers.iter().map(|cover| Memberships::new(cover)).collect();
+    // Counts are whole numbers, so it changes nothing how they are shared out.
+    let parts = rayon::current_num_threads().min(graph.node_count() / NODES_PER_TURN + 1);
+    let part = |part: usize| {
+        let (mut classes, mut tally, mut standings) =
+            (Classes::new(&closed_sizes), Tally::default(), Vec::new());
+        let mut sizes: Vec<_> = covers
+            .iter()
+            .map(|cover| vec![Sizes::new(cover.community_count()); thresholds.len()])
+            .collect();
+        for node in graph.nodes().filter(|&node| node as usize / NODES_PER_TURN % parts == part) {
             let class = classes.of(graph, hubs, similarity, least, node);
-            for (index, (cover, counters)) in covers.iter().zip(&counters).enumerate() {
-                for (level, (&threshold, counters)) in thresholds.iter().zip(counters).enumerate() {
+            for (index, (memberships, sizes)) in memberships.iter().zip(&mut sizes).enumerate() {
+                for (level, (&threshold, sizes)) in thresholds.iter().zip(sizes).enumerate() {
                     let related =
                         class.iter().filter(|pair| pair.1 >= threshold).map(|pair| pair.0);
-                    counters.add(cover, node, related, tally, |community, region| {
-                        if index + level == 0 {
-                            standings.push(Standing { node, community, region });
-                        }
+                    sizes.add(memberships, node, related, &mut tally, |community, region| {
+                        standings.extend((index + level == 0).then_some(Standing {
+                            node,
+                            community,
+                            region,
+                        }));
                     });
                 }
             }
         }
-        standings
+        Approximated { sizes, standings, estimated: !hubs.representatives.is_empty() }
     };
-    let tasks = order.all().par_chunks(256).with_min_len(graph.node_count() / 8192);
-    let mut standings: Vec<Standing> = tasks.map_init(scratch, task).flatten_iter().collect();
-    standings.par_sort_unstable_by_key(|standing| (standing.node, standing.community));
-    let sizes =
-        counters.into_iter().map(|levels| levels.into_iter().map(Counters::sizes).collect());
-    Approximated { sizes: sizes.collect(), standings, estimated: !hubs.representatives.is_empty() }
+    let join = |mut all: Approximated, mut more: Approximated| {
+        all.standings.append(&mut more.standings);
+        all.sizes
+            .iter_mut()
+            .flatten()
+            .zip(more.sizes.iter().flatten())
+            .for_each(|(all, more)| all.absorb(more));
+        all
+    };
+    (0..parts).into_par_iter().map(part).reduce_with(join).expect("there is a part")
 }
 
-struct Counters {
-    /// By community, the lower and the upper count.
-    sizes: Vec<[AtomicU32; 2]>,
-    certain: AtomicU32,
+/// A cover with each node's one community, where it has just one, in an array that suits the cache.
+struct Memberships<'a> {
+    cover: &'a Cover,
+    sole: Vec<u32>,
+    most: usize,
 }
 
-impl Counters {
+impl<'a> Memberships<'a> {
+    const OTHERWISE: u32 = u32::MAX;
+
+    fn new(cover: &'a Cover) -> Self {
+        let sole = |node| {
+            if let [only] = cover.members_of(node) { only.community } else { Self::OTHERWISE }
+        };
+        let most = cover.nodes().map(|node| cover.members_of(node).len()).max().unwrap_or(0);
+        Self { cover, sole: cover.nodes().map(sole).collect(), most }
+    }
+}
+
+impl Sizes {
     fn new(count: usize) -> Self {
-        Self { sizes: (0..count).map(|_| Default::default()).collect(), certain: AtomicU32::new(0) }
+        Self { lower: vec![0; count], upper: vec![0; count], certain: 0 }
+    }
+
+    fn absorb(&mut self, other: &Self) {
+        let theirs = other.lower.iter().chain(&other.upper).chain([&other.certain]);
+        self.lower
+            .iter_mut()
+            .chain(&mut self.upper)
+            .chain([&mut self.certain])
+            .zip(theirs)
+            .for_each(|(sum, more)| *sum += more);
     }
 
     /// The relation is symmetric, so `node` is in the upper approximation of every community that its class meets.
     fn add(
-        &self,
-        cover: &Cover,
+        &mut self,
+        &Memberships { cover, ref sole, most }: &Memberships,
         node: u32,
         class: impl Iterator<Item = u32> + Clone,
         tally: &mut Tally,
         mut record: impl FnMut(u32, Region),
     ) {
-        let memberships = class.clone().flat_map(|other| cover.members_of(other));
-        let mut met = tally.open(memberships.clone().count(), self.sizes.len());
-        memberships.for_each(|entry| met.add(entry.community, 1.0));
-        let (size, mut is_certain) = (class.count() as f64, false);
+        let size = class.clone().inspect(|&other| prefetch_at(sole, other as usize)).count();
+        let mut met = tally.open(size * most, self.upper.len());
+        class.for_each(|other| match sole[other as usize] {
+            Memberships::OTHERWISE => {
+                cover.members_of(other).iter().for_each(|entry| met.add(entry.community, 1.0))
+            }
+            community => met.add(community, 1.0),
+        });
+        let (own, mut is_certain) = (cover.members_of(node), false);
         for (community, count) in met.iter() {
-            let [lower, upper] = &self.sizes[community as usize];
-            upper.fetch_add(1, Relaxed);
-            if count == size {
-                lower.fetch_add(1, Relaxed);
+            self.upper[community as usize] += 1;
+            if count == size as f64 {
+                self.lower[community as usize] += 1;
                 is_certain = true;
                 record(community, Region::Core);
-            } else if cover.members_of(node).iter().any(|entry| entry.community == community) {
+            } else if own.iter().any(|entry| entry.community == community) {
                 record(community, Region::Boundary);
             } else {
                 record(community, Region::Outside);
             }
         }
-        self.certain.fetch_add(is_certain.into(), Relaxed);
-    }
-
-    fn sizes(self) -> Sizes {
-        let (lower, upper) = self
-            .sizes
-            .into_iter()
-            .map(|[lower, upper]| (lower.into_inner(), upper.into_inner()))
-            .unzip();
-        Sizes { lower, upper, certain: self.certain.into_inner() }
+        self.certain += u32::from(is_certain);
     }
 }
 
@@ -205,7 +250,7 @@ impl Hubs {
 
 /// A thread's storage for one node's class at a time.
 struct Classes<'a> {
-    /// By node, how much of its closed neighbourhood is shared, plus one once it is in `reached`.
+    /// By node, twice the shared part of its closed neighbourhood, plus one once it is reached.
     shared: Vec<u32>,
     /// By node, the size of its closed neighbourhood; and the least of those that are above 1.
     sizes: &'a [u32],
@@ -220,7 +265,7 @@ impl<'a> Classes<'a> {
             sizes,
             smallest: sizes.iter().copied().filter(|&size| size > 1).min().unwrap_or(1),
             shared: vec![0; sizes.len()],
-            reached: vec![0; sizes.len() + 1],
+            reached: Vec::new(),
             class: Vec::new(),
         }
     }
@@ -234,13 +279,13 @@ impl<'a> Classes<'a> {
         least: f64,
         node: u32,
     ) -> &[(u32, f64)] {
-        let (shared, reached, mut count) = (&mut self.shared[..], &mut self.reached[..], 0);
+        let (shared, reached) = (&mut self.shared[..], &mut self.reached);
+        reached.clear();
+        // Repeats stay in the list: weeding them out would make each step wait for the one before.
         let mut reach = |others: &[u32], step: u32| {
+            reached.extend_from_slice(others);
             for &other in others {
-                let is_new = shared[other as usize] == 0;
-                reached[count] = other;
-                count += usize::from(is_new);
-                shared[other as usize] += step + u32::from(is_new);
+                shared[other as usize] = (shared[other as usize] + 2 * step) | 1;
             }
         };
         graph.neighbours(node).iter().take(64).for_each(|&middle| graph.row(middle).prefetch());
@@ -262,9 +307,10 @@ impl<'a> Classes<'a> {
         };
         let needed = (1..size as u32).find(|&common| suffices(common)).unwrap_or(size as u32);
         self.class.clear();
-        for &other in &reached[..count] {
-            let mut common = std::mem::take(&mut shared[other as usize]) - 1;
-            if !own_hubs.is_empty() {
+        for &other in reached.iter() {
+            let mark = std::mem::take(&mut shared[other as usize]);
+            let mut common = mark / 2;
+            if !own_hubs.is_empty() && mark > 0 {
                 for_shared(own_hubs, hubs.beside.of(other), |_| common += 1);
             }
             if common >= needed {

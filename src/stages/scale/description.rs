@@ -20,7 +20,7 @@ struct Block {
 pub(crate) struct Describer<'a> {
     graph: &'a Adjacency,
     /// How many edges a unit of weight counts for.
-    edges_per_weight: f64,
+    pub edges_per_weight: f64,
 }
 
 impl<'a> Describer<'a> {

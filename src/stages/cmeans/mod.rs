@@ -1,4 +1,7 @@
-//! Fuzzy c-means (Bezdek 1981), comparing each node with all centres or only with those around it.
+//! Fuzzy c-means (Bezdek 1981), comparing each node only with the centres around it, at O(m) an
+//! iteration. `dense` compares all with all.
+
+pub(crate) mod dense;
 
 use multiversion::multiversion;
 use rayon::prelude::*;
@@ -11,22 +14,13 @@ use crate::Run;
 use crate::cover::{Cover, Membership, Partition};
 use crate::network::{Adjacency, prefetch};
 
-/// With [`Reach::Around`], a node keeps this many memberships.
+/// A node keeps this many memberships.
 const KEPT: usize = 3;
-
-/// Which centres a node is compared with.
-#[derive(Clone, Copy)]
-pub(crate) enum Reach<'a> {
-    /// All of them, at O(nc) an iteration.
-    All,
-    /// Those of its own and its neighbours' strongest clusters, at O(m) an iteration.
-    Around(&'a Adjacency),
-}
 
 /// The settings of one run of fuzzy c-means.
 #[derive(Clone, Copy)]
 pub(crate) struct CMeans<'a> {
-    pub reach: Reach<'a>,
+    pub graph: &'a Adjacency,
     /// The exponent q, above 1. Higher gives more even memberships.
     pub fuzzifier: f32,
     pub iterations: usize,
@@ -50,13 +44,12 @@ pub(crate) struct Rough {
 impl<'a> CMeans<'a> {
     /// One iteration among the centres around each node.
     pub fn around(graph: &'a Adjacency, fuzzifier: f32) -> Self {
-        Self { reach: Reach::Around(graph), fuzzifier, iterations: 1, tolerance: 1e-3, rough: None }
+        Self { graph, fuzzifier, iterations: 1, tolerance: 1e-3, rough: None }
     }
 
     /// Up to `rounds` times, [`fuse`]s the clusters and runs c-means. It stops once fusing no longer halves their number.
     pub fn fused<const WIDTH: usize>(
         &self,
-        graph: &Adjacency,
         points: &[Point<WIDTH>],
         mut clusters: Partition,
         least_cosine: f32,
@@ -64,7 +57,7 @@ impl<'a> CMeans<'a> {
         run: Run,
     ) -> Partition {
         for _ in 0..rounds {
-            let fused = fuse(graph, points, &clusters, least_cosine);
+            let fused = fuse(self.graph, points, &clusters, least_cosine);
             let settled = 2 * fused.count() > clusters.count();
             clusters = self.cluster(points, Cover::from_labels(fused.labels()), run).0.partition();
             if settled {
@@ -113,23 +106,8 @@ impl<'a> CMeans<'a> {
         for iteration in 0..self.iterations {
             run.report("fuzzy c-means", iteration, self.iterations);
             let centres = self.centres(points, &cover);
-            let labels: Vec<u32> = cover.nodes().filter_map(|node| cover.strongest(node)).collect();
-            let next = Cover::build(points.len(), Tally::default, |tally, node, row| {
-                match self.reach {
-                    Reach::All => row.extend(
-                        (0..centres.len() as u32).map(|centre| Membership::new(centre, 0.0)),
-                    ),
-                    Reach::Around(graph) => {
-                        let mut around = tally.open(graph.degree(node) + 1, centres.len());
-                        around.add(labels[node as usize], 0.0);
-                        graph
-                            .neighbours(node)
-                            .iter()
-                            .for_each(|&other| around.add(labels[other as usize], 0.0));
-                        around.iter().for_each(|(centre, _)| prefetch(&centres[centre as usize]));
-                        row.extend(around.iter().map(|(centre, _)| Membership::new(centre, 0.0)));
-                    }
-                }
+            let next = among_neighbours(self.graph, &cover, |node, row| {
+                row.iter().for_each(|entry| prefetch(&centres[entry.community as usize]));
                 self.grade(&points[node as usize], &centres, row);
             });
             let at_rest = |node| {
@@ -152,7 +130,7 @@ impl<'a> CMeans<'a> {
         row: &mut Vec<Membership>,
     ) {
         measure(point, centres, row);
-        if matches!(self.reach, Reach::Around(_)) && row.len() > KEPT {
+        if row.len() > KEPT {
             for kept in 0..KEPT {
                 let nearest = (kept..row.len()).min_by_key(|&index| row[index].share.to_bits());
                 row.swap(kept, nearest.expect("the row is longer"));
@@ -169,6 +147,22 @@ impl<'a> CMeans<'a> {
             };
         }
     }
+}
+
+/// The cover that `grade` makes, given as a node's candidates the strongest clusters of itself and its neighbours.
+pub(crate) fn among_neighbours(
+    graph: &Adjacency,
+    cover: &Cover,
+    grade: impl Fn(u32, &mut Vec<Membership>) + Sync + Send,
+) -> Cover {
+    let labels: Vec<u32> = cover.nodes().filter_map(|node| cover.strongest(node)).collect();
+    Cover::build(labels.len(), Tally::default, |tally, node, row| {
+        let mut around = tally.open(graph.degree(node) + 1, cover.community_count());
+        around.add(labels[node as usize], 0.0);
+        graph.neighbours(node).iter().for_each(|&other| around.add(labels[other as usize], 0.0));
+        row.extend(around.iter().map(|(centre, _)| Membership::new(centre, 0.0)));
+        grade(node, row);
+    })
 }
 
 #[multiversion(targets("x86_64+avx2"))]
@@ -276,9 +270,8 @@ mod tests {
                 cover.candidates(node as u32).iter().find(|entry| entry.community == cluster);
             entry.map_or(0.0, |entry| f64::from(entry.share))
         };
-        for (reach, q) in [(Reach::All, 2.0), (Reach::All, 1.6), (Reach::Around(&complete), 2.0)] {
-            let means =
-                CMeans { reach, fuzzifier: q as f32, iterations: 1, tolerance: 0.0, rough: None };
+        for q in [2.0, 1.6] {
+            let means = CMeans::around(&complete, q as f32);
             let (found, _) = means.cluster(&points, start.clone(), Run::default());
             let centre = |cluster, axis: usize| {
                 let weights = || (0..30).map(|node| share(&start, node, cluster).powf(q));

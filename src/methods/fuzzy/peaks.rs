@@ -1,0 +1,113 @@
+//! CDFDPC: density peaks in a data field, with the stepwise assignment of GNS-DPC.
+
+use rayon::prelude::*;
+
+use super::{SIGNALS, conclude_by_means, method};
+use crate::methods::{Found, Job, Method};
+use crate::network::Adjacency;
+use crate::parameters::parameters;
+use crate::stages::cmeans::{CMeans, fuse};
+use crate::stages::diffusion::signals;
+use crate::stages::peaks::edge_products;
+use crate::stages::votes::{UNPLACED, adopt, spread_labels};
+
+pub(in crate::methods) const METHOD: Method = method(
+    "fuzzy-peaks",
+    "Density peaks in a data field, assigned in steps",
+    "CDFDPC and GNS-DPC, survey 4.2.1",
+    Peaks::PARAMETERS,
+    |job| Ok(job.with_locality(fuzzy_peaks)),
+);
+
+parameters! {
+    struct Peaks {
+        /// Steps of signal transmission
+        steps: usize = 3, 1..=100;
+        /// Fuzzy c-means' exponent q; higher gives more even memberships
+        fuzzifier: f32 = 2.0, 1.01..=10;
+        /// Adjacent centres with a cosine above this are fused
+        fusion: f32 = 0.7, 0..=1;
+        /// A node is a member where it has this share of its greatest membership
+        overlap: f64 = 0.9, 0.01..=1;
+    }
+}
+
+const SAMPLED_NODES: usize = 5000;
+const MOST_FUSIONS: usize = 8;
+
+fn fuzzy_peaks(job: &Job) -> Found {
+    let (options, graph) = (Peaks::new(job.settings), job.graph);
+    let points = signals::<SIGNALS>(graph, &graph.weights(), options.steps, job.run.fork(1));
+    let cosines = edge_products(graph, &points);
+    let sigma = least_entropy_sigma(graph, &cosines);
+    let density: Vec<f32> =
+        graph.par_nodes().map(|node| potential(graph, &cosines, node, sigma)).collect();
+    let cut_off = 3.0 * sigma / std::f32::consts::SQRT_2;
+
+    // A core has a neighbour within the cut-off, but no denser one.
+    let near = graph.by_arc(|_, _, arc, weight| {
+        if 1.0 - cosines[arc] <= cut_off { weight * cosines[arc].max(0.0) } else { 0.0 }
+    });
+    let core = |node: u32| {
+        let mut near = graph.along(node, &near).filter(|arc| arc.1 > 0.0).peekable();
+        let is_core = near.peek().is_some()
+            && near.all(|(other, _)| {
+                (density[other as usize], node) < (density[node as usize], other)
+            });
+        if is_core { node } else { UNPLACED }
+    };
+    // Labels go first along the near edges alone, so that an early mistake has no chain to follow.
+    let sure = spread_labels(graph, &near, &graph.par_nodes().map(core).collect::<Vec<_>>());
+    let mut clusters = adopt(
+        graph,
+        &graph.by_arc(|_, _, arc, weight| weight * f32::midpoint(1.0, cosines[arc]).powi(4)),
+        &sure,
+    );
+    for _ in 0..MOST_FUSIONS {
+        let (before, fused) = (clusters.count(), fuse(graph, &points, &clusters, options.fusion));
+        clusters = fused;
+        if clusters.count() == before {
+            break;
+        }
+    }
+    conclude_by_means(
+        job,
+        &clusters,
+        options.overlap,
+        CMeans::around(graph, options.fuzzifier),
+        &points,
+    )
+    .estimating("cut_off", cut_off)
+}
+
+/// The field at `node`: its own, and that of each neighbour by their distance, one less the cosine.
+fn potential(graph: &Adjacency, cosines: &[f32], node: u32, sigma: f32) -> f32 {
+    cosines[graph.arcs(node)]
+        .iter()
+        .fold(1.0, |sum, cosine| sum + libm::expf(-((1.0 - cosine) / sigma).powi(2)))
+}
+
+/// The range of the field at which potentials differ most, by the entropy of each over the most that it could be.
+fn least_entropy_sigma(graph: &Adjacency, cosines: &[f32]) -> f32 {
+    let entropy = |sigma: f32| {
+        let sample = graph
+            .nodes()
+            .step_by(graph.node_count() / SAMPLED_NODES + 1)
+            .filter(|&node| graph.degree(node) > 0);
+        let potentials: Vec<f64> = sample
+            .map(|node| {
+                f64::from(potential(graph, cosines, node, sigma)) / (graph.degree(node) + 1) as f64
+            })
+            .collect();
+        let total: f64 = potentials.iter().sum();
+        (
+            -potentials.iter().map(|value| value / total * libm::log(value / total)).sum::<f64>(),
+            sigma,
+        )
+    };
+    let tried: Vec<_> = (0..14)
+        .into_par_iter()
+        .map(|step| entropy(0.4 * libm::exp2f(-0.5 * step as f32)))
+        .collect();
+    tried.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).expect("some were tried").1
+}

@@ -1,0 +1,82 @@
+//! RFCMST: rough-fuzzy c-means on the vectors of signal transmission.
+//!
+//! On a directed network a node's vector is where its signal goes and where its signals come from,
+//! and the finish is by directed modularity.
+
+use rayon::prelude::*;
+
+use super::{ROUNDS, SIGNALS, conclude_by_means, method};
+use crate::error::Result;
+use crate::methods::{Found, Job, Method};
+use crate::parameters::parameters;
+use crate::scores::fuzzy_modularity;
+use crate::stages::cmeans::{CMeans, Rough};
+use crate::stages::diffusion::signals;
+use crate::stages::peaks::density_peaks;
+use crate::stages::points::Point;
+
+pub(in crate::methods) const METHOD: Method = Method {
+    directed: true,
+    ..method(
+        "fuzzy-signal",
+        "Rough-fuzzy c-means on the vectors of signal transmission",
+        "RFCMST, survey 4.2.1",
+        Signal::PARAMETERS,
+        signal,
+    )
+};
+
+parameters! {
+    struct Signal {
+        /// Steps of signal transmission
+        steps: usize = 3, 1..=100;
+        /// Fuzzy c-means' exponent q; higher gives more even memberships
+        fuzzifier: f32 = 2.0, 1.01..=10;
+        /// A node is in the boundary of centres that have this share of its greatest membership
+        boundary: f32 = 0.8, 0..=1;
+        /// The lower approximation's part in a centre
+        lower_weight: f32 = 0.9, 0..=1;
+        /// Adjacent centres with a cosine above this are fused
+        fusion: f32 = 0.7, 0..=1;
+        /// A node is a member where it has this share of its greatest membership
+        overlap: f64 = 0.9, 0.01..=1;
+    }
+}
+
+fn signal(job: &Job) -> Result<Found> {
+    let (options, network) = (Signal::new(job.settings), &job.network.graph);
+    if !network.is_directed() {
+        return Ok(job.with_locality(|job| {
+            cluster(
+                job,
+                &signals(job.graph, &job.graph.weights(), options.steps, job.run.fork(1)),
+                &options,
+            )
+        }));
+    }
+    const HALF: usize = SIGNALS / 2;
+    let [out, into] = job
+        .graph
+        .flows(network)
+        .map(|weights| signals::<HALF>(job.graph, &weights, options.steps, job.run.fork(1)));
+    let joined = |(out, into): (Point<HALF>, Point<HALF>)| {
+        Point(std::array::from_fn(|axis| [&out, &into][axis / HALF].0[axis % HALF])).unit()
+    };
+    let found =
+        cluster(job, &out.into_par_iter().zip(into).map(joined).collect::<Vec<_>>(), &options);
+    let quality = fuzzy_modularity(network, &found.cover.with_near_ties(0.0));
+    Ok(found.estimating("directed_fuzzy_modularity", quality))
+}
+
+fn cluster(job: &Job, points: &[Point<SIGNALS>], options: &Signal) -> Found {
+    let rough =
+        Rough { boundary: options.boundary, lower_weight: options.lower_weight, graded: true };
+    let means = CMeans {
+        rough: Some(rough),
+        iterations: 2,
+        ..CMeans::around(job.graph, options.fuzzifier)
+    };
+    let peaks = density_peaks(job.graph, &job.graph.weights(), points);
+    let clusters = means.fused(points, peaks, options.fusion, ROUNDS, job.run);
+    conclude_by_means(job, &clusters, options.overlap, means, points)
+}

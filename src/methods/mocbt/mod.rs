@@ -1,0 +1,137 @@
+//! MOCBT: overlapping communities of a multilayer network, by trust.
+//!
+//! Wireless Communications and Mobile Computing 2021, article 9268039. Layers and attributes become
+//! one network of trust, whose core nodes gather communities that are then merged by overlap. As
+//! published a community ends two hops from its core; `published` keeps that form. It ignores direction.
+
+mod attributes;
+mod cores;
+mod published;
+mod structure;
+
+use super::profiles::telling_content;
+use super::{Found, Job, Method, Scale, Stop, Structure};
+use crate::cover::{Cover, Partition};
+use crate::error::Result;
+use crate::network::Adjacency;
+use crate::parameters::parameters;
+use crate::scores::fuzzy_modularity;
+use crate::stages::evidence::Evidence;
+use crate::stages::finish::Ties;
+use crate::stages::modularity::optimise_well;
+use crate::stages::scale::first_resolution;
+use crate::stages::sets::merge_by_overlap;
+use attributes::Attributes;
+use cores::Field;
+
+pub(super) const METHOD: Method = Method {
+    layers: true,
+    attributes: true,
+    has_published_form: true,
+    describe: telling_content,
+    ..Method::new(
+        "mocbt",
+        "Communities around trusted cores, from layers and attributes",
+        "Wireless Commun. Mob. Comput. 2021, 9268039, with repairs",
+        Mocbt::PARAMETERS,
+        mocbt,
+    )
+};
+
+parameters! {
+    struct Mocbt {
+        /// The part of structure in trust; 0 is attributes only
+        structure: f32 = 1.0, 0..=1;
+        /// The part of attributes; 0 is structure only. attribute.NAME and layer.NAME weigh one of each
+        attributes: f32 = 1.0, 0..=1;
+        /// The width of the Gaussian trust distance
+        sigma: f32 = 0.5, 0.01..=10;
+        /// The trust that lets a node join a community
+        threshold: f32 = 0.6, 0.01..=1;
+        /// Communities with this share of the smaller in common are merged
+        merge: f64 = 0.4, 0.01..=1;
+        /// A node also joins communities with this share of its greatest attraction
+        overlap: f64 = 0.9, 0.01..=1;
+        /// With --as-published: the trust in a core that lets a node join it
+        published_threshold: f32 = 0.4, 0.01..=1;
+        /// With --as-published: the overlap at which communities are merged
+        published_merge: f64 = 0.75, 0.01..=1;
+    }
+}
+
+/// Attributes move an edge's trust by at most e to this power.
+const MOST_SWAY: f32 = 4.0;
+
+fn mocbt(job: &Job) -> Result<Found> {
+    let options = Mocbt::new(job.settings);
+    let layers = structure::layer_weights(job)?;
+    let attributes = Attributes::new(job, options.attributes > 0.0)?;
+    let (found, trust) = match job.stop {
+        Stop::Published | Stop::PublishedUnfinished => {
+            published::as_published(job, &layers, &attributes, &options)?
+        }
+        Stop::Finished | Stop::Unfinished => repaired(job, &layers, &attributes, &options),
+    };
+    let modularity = fuzzy_modularity(&job.network.graph, &found.cover);
+    let found = Found { core_values: trust.sums(&trust.weights()), trust: Some(trust), ..found };
+    Ok(found
+        .estimating("attribute_weights", attributes.weights_by_name())
+        .estimating("extended_modularity", modularity))
+}
+
+fn repaired(
+    job: &Job,
+    layers: &[f32],
+    attributes: &Attributes,
+    options: &Mocbt,
+) -> (Found, Adjacency) {
+    let graph = job.graph;
+    let structural = structure::over_layers(job, graph, layers, |length, count| length * count);
+    let sway = attributes.sway(graph);
+    let one_way = graph.by_arc(|_, _, arc, _| {
+        let by_attributes = (options.attributes * sway[arc]).clamp(-MOST_SWAY, MOST_SWAY);
+        libm::powf(structural[arc], options.structure) * libm::expf(by_attributes)
+    });
+    let trust = graph.reweighted(&mutual(graph, &one_way));
+    let field = Field::new(&trust, options.sigma);
+    let clusters = merge_by_overlap(field.expand(options.threshold), options.merge).partition();
+
+    let Some(terms) = attributes.terms().filter(|_| job.stop == Stop::Finished) else {
+        return (job.conclude(&trust, &clusters, Ties::at(options.overlap)), trust);
+    };
+    // Trust has the attributes in it already, so they would count twice beside it.
+    let links = structure::links(job, layers, options.structure);
+    let mut is_refined = false;
+    let mut found = job.conclude_with(&trust, &clusters, |partition: &Partition, resolution| {
+        let evidence = Evidence::new(&links, &terms);
+        if job.scale != Scale::Auto {
+            return evidence
+                .settle(partition, false, job.run)
+                .0
+                .keeping_communities_of(&Cover::from_labels(partition.labels()), 1);
+        }
+        // The description length sees only links, and may miss communities that attributes show.
+        let finer = optimise_well(
+            &trust,
+            &clusters,
+            first_resolution(&trust).max(resolution),
+            job.run.fork(3),
+        );
+        let [coarse, fine] = [partition, &finer].map(|start| evidence.settle(start, true, job.run));
+        is_refined = fine.1 > coarse.1;
+        if is_refined { fine.0 } else { coarse.0 }
+    });
+    if is_refined {
+        (found.structure, found.resolution, found.levels) =
+            (found.structure.filter(|&structure| structure == Structure::Clear), None, Vec::new());
+    }
+    (found, trust)
+}
+
+/// Each node's trust in another over its greatest, and of the two directions the lower.
+fn mutual(pairs: &Adjacency, one_way: &[f32]) -> Vec<f32> {
+    let greatest = pairs.greatest(one_way);
+    pairs.by_arc(|u, v, arc, _| {
+        one_way[arc] / greatest[u as usize].max(greatest[v as usize]).max(f32::MIN_POSITIVE)
+    })
+}

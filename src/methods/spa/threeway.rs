@@ -1,0 +1,164 @@
+//! Set pair three-way clustering into positive, boundary and negative regions.
+//!
+//! doi:10.1016/j.dcan.2022.04.004 for links. With attributes it is SPKM, or SPGCURE when
+//! hierarchical, in which a missing value is a difference and is never filled in.
+
+use rayon::prelude::*;
+
+use super::{connection_degrees, method, with_topics};
+use crate::cover::{Groups, Partition};
+use crate::error::Result;
+use crate::methods::{Found, Job, Method};
+use crate::network::Adjacency;
+use crate::parameters::parameters;
+use crate::stages::agglomerate::agglomerate;
+use crate::stages::connection::{Records, topic_weighted};
+use crate::stages::finish::Ties;
+use crate::stages::nearest::{nearest, with_nearest};
+use crate::stages::votes::{Place, UNPLACED, adopt, labels_of, places_in, reassign};
+
+pub(in crate::methods) const METHOD: Method = Method {
+    attributes: true,
+    ..method(
+        "spa-threeway",
+        "Positive, boundary and negative regions; takes attributes with missing values",
+        "doi:10.1016/j.dcan.2022.04.004; SPKM and SPGCURE, survey 2.2.1",
+        ThreeWay::PARAMETERS,
+        threeway,
+    )
+};
+
+parameters! {
+    struct ThreeWay {
+        /// A node is in a positive region with this share of its connection
+        positive: f64 = 0.6, 0..=1;
+        /// It is in the boundary of a second community with this share of its links at home
+        boundary: f64 = 0.5, 0.01..=1;
+        /// 1 starts from agglomeration rather than seeds: SPGCURE, with attributes
+        hierarchical: u8 = 0, 0..=1;
+        /// With attributes: their part beside the links
+        attribute_share: f64 = 0.5, 0..=1;
+        /// Most rounds of assignment
+        rounds: usize = 10, 0..=100;
+        /// The scale of the difference term in the connection degree
+        difference: f32 = 0.1, 0..=1;
+        /// With --topics: their part in the connection degree; friends have the rest
+        topic_share: f32 = 0.6, 0..=0.99;
+        /// A node also joins communities with this share of its greatest attraction
+        overlap: f64 = 0.9, 0.01..=1;
+    }
+}
+
+/// Each node is tied to this many of the nodes whose records are most like its own.
+const NEAREST_RECORDS: usize = 10;
+/// A seed keeps the neighbours with this share of its best connection from being seeds.
+const SEED_REACH: f32 = 0.5;
+const BOUNDARY_VOICE: f32 = 0.3;
+
+fn threeway(job: &Job) -> Result<Found> {
+    let options = ThreeWay::new(job.settings);
+    let Some(records) = Records::new(job.network).filter(|_| options.attribute_share > 0.0) else {
+        return Ok(with_topics(job, options.topic_share, |job| regions(job, None, &options)));
+    };
+    let topical = job
+        .network
+        .topics
+        .as_ref()
+        .map(|topics| topic_weighted(job.graph, topics, options.topic_share));
+    // Half of one plus a − c is one less SPKM's distance.
+    let near = nearest(job.graph, NEAREST_RECORDS, job.run.fork(0), |u, v| {
+        f64::midpoint(1.0, records.pair(u, v).value) as f32
+    });
+    let graph = with_nearest(topical.as_ref().unwrap_or(job.graph), &near, options.attribute_share);
+    Ok(regions(&Job { graph: &graph, ..*job }, Some(&records), &options))
+}
+
+fn regions(job: &Job, records: Option<&Records>, options: &ThreeWay) -> Found {
+    let (graph, share) = (job.graph, options.attribute_share);
+    let connection = connection_degrees(job, graph, options.difference, options.topic_share).0;
+    let mut places = match options.hierarchical {
+        0 => seeds(graph, &connection),
+        _ => places_in(&agglomerate(
+            graph,
+            &connection,
+            &Partition::singletons(graph.node_count()),
+            job.run,
+        )),
+    };
+    for round in 0..options.rounds {
+        job.run.report("three-way assignment", round, options.rounds);
+        let centres = records.map(|records| (records, positive_centres(records, &places)));
+        let changed = reassign(
+            graph,
+            &connection,
+            &mut places,
+            job.run.fork(round as u64),
+            |node, own, votes| {
+                let total: f64 = votes.iter().map(|vote| vote.1.abs()).sum();
+                let grade = |(label, sum): (u32, f64)| match &centres {
+                    Some((records, centres)) => {
+                        (1.0 - share) * sum / total
+                            + share
+                                * f64::midpoint(
+                                    1.0,
+                                    Records::connect(records.of(node), &centres[label as usize])
+                                        .value,
+                                )
+                    }
+                    None => sum / total,
+                };
+                let graded = votes
+                    .iter()
+                    .filter(|vote| vote.1 > 0.0)
+                    .map(|vote| (grade(vote), vote.0 == own.label, vote.0));
+                let best = graded.max_by(|a, b| a.partial_cmp(b).expect("grades are numbers"));
+                best.map_or(own, |(grade, _, label)| Place {
+                    label,
+                    voice: if grade >= options.positive { 1.0 } else { BOUNDARY_VOICE },
+                })
+            },
+        );
+        if changed == 0 {
+            break;
+        }
+    }
+    let clusters = adopt(graph, &connection, &labels_of(&places));
+    job.conclude(graph, &clusters, Ties::rough(options.overlap, options.boundary)).with_boundaries()
+}
+
+/// From the greatest clustering intensity down, each node that no seed has reached is one, and takes its close neighbours.
+fn seeds(graph: &Adjacency, connection: &[f32]) -> Vec<Place> {
+    let (intensity, best) = (graph.sums(connection), graph.greatest(connection));
+    let mut order: Vec<u32> = graph.nodes().collect();
+    order.par_sort_by(|&a, &b| intensity[b as usize].total_cmp(&intensity[a as usize]));
+    let mut places = vec![Place { label: UNPLACED, voice: BOUNDARY_VOICE }; order.len()];
+    for seed in order {
+        if places[seed as usize].label == UNPLACED {
+            places[seed as usize] = Place { label: seed, voice: 1.0 };
+            for (other, value) in graph.along(seed, connection) {
+                if value > SEED_REACH * best[seed as usize]
+                    && places[other as usize].label == UNPLACED
+                {
+                    places[other as usize].label = seed;
+                }
+            }
+        }
+    }
+    places
+}
+
+/// By label, the record of its positive region. An empty region has only missing values.
+fn positive_centres(records: &Records, places: &[Place]) -> Vec<Vec<f32>> {
+    let positive = Groups::new(
+        places.len(),
+        places
+            .iter()
+            .zip(0..)
+            .filter(|(place, _)| place.voice == 1.0)
+            .map(|(place, node)| (place.label, node)),
+    );
+    (0..places.len() as u32)
+        .into_par_iter()
+        .map(|label| records.centre(positive.of(label)))
+        .collect()
+}

@@ -1,0 +1,54 @@
+//! VSFCM, "vertices similarity first and communities mean", in the improved form that also asks
+//! the edge clustering coefficient.
+
+use super::{connection_degrees, method, with_topics};
+use crate::cover::Partition;
+use crate::error::Result;
+use crate::methods::{Found, Job, Method};
+use crate::parameters::parameters;
+use crate::stages::agglomerate::agglomerate;
+use crate::stages::finish::Ties;
+
+pub(in crate::methods) const METHOD: Method = method(
+    "spa-vsfcm",
+    "Agglomeration by mean connection degree and edge clustering",
+    "VSFCM, survey 2.2.1",
+    Vsfcm::PARAMETERS,
+    vsfcm,
+);
+
+parameters! {
+    struct Vsfcm {
+        /// The scale of the difference term in the connection degree
+        difference: f32 = 0.1, 0..=1;
+        /// With --topics: their part in the connection degree; friends have the rest
+        topic_share: f32 = 0.6, 0..=0.99;
+        /// A node also joins communities with this share of its greatest attraction
+        overlap: f64 = 0.9, 0.01..=1;
+    }
+}
+
+fn vsfcm(job: &Job) -> Result<Found> {
+    let options = Vsfcm::new(job.settings);
+    Ok(with_topics(job, options.topic_share, |job| {
+        let alone = Partition::singletons(job.graph.node_count());
+        let clusters = agglomerate(
+            job.graph,
+            &similarity(job, options.difference, options.topic_share),
+            &alone,
+            job.run,
+        );
+        job.conclude(job.graph, &clusters, Ties::at(options.overlap))
+    }))
+}
+
+/// For each arc, the connection degree times the edge clustering coefficient: the triangles on
+/// the edge and one more, over as many as it could have.
+pub(super) fn similarity(job: &Job, difference: f32, topic_share: f32) -> Vec<f32> {
+    let graph = job.graph;
+    let (values, triangles) = connection_degrees(job, graph, difference, topic_share);
+    graph.by_arc(|node, other, arc, _| {
+        let possible = graph.degree(node).min(graph.degree(other)).max(2) - 1;
+        values[arc] * (triangles[arc] + 1) as f32 / possible as f32
+    })
+}

@@ -1,0 +1,30 @@
+//! Detection in one snapshot after another.
+
+use super::detect::{Detection, Options, detect_with};
+use crate::Run;
+use crate::error::Result;
+use crate::network::{Adjacency, Network};
+use crate::stages::triangles::Triangles;
+
+/// What a method carries from each snapshot to the next. The result is always that of a static run.
+#[derive(Default)]
+pub(crate) struct Succession(Triangles);
+
+impl Succession {
+    /// `nodes` are the numbers, in order, of the snapshot's nodes in the whole network.
+    pub fn detect(
+        &mut self,
+        snapshot: &Network,
+        nodes: &[u32],
+        options: &Options,
+        run: Run,
+    ) -> Result<Detection> {
+        if !options.method.incremental {
+            return detect_with(snapshot, options, None, run);
+        }
+        let (triangles, changed) = self.0.change_to(&Adjacency::new(&snapshot.graph), nodes);
+        let mut found = detect_with(snapshot, options, Some(&triangles), run)?;
+        found.estimates.push(("changed_edges", changed.into()));
+        Ok(found)
+    }
+}

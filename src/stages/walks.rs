@@ -1,0 +1,100 @@
+//! Random walks: where they linger, and a vector for each node from the company that it keeps on them.
+
+use rand::RngExt;
+use rand::seq::SliceRandom;
+use rayon::prelude::*;
+
+use super::diffusion::recentre;
+use super::points::Point;
+use super::skipgram::SkipGram;
+use crate::Run;
+use crate::network::Adjacency;
+
+const RESTART: f64 = 0.15;
+/// After this many steps, under a thousandth of a walk is still on its way.
+const RESTART_STEPS: usize = 45;
+const WALKS_PER_BATCH: usize = 4096;
+/// A small graph is walked more often, until there are this many steps to learn from.
+const FEWEST_STEPS: usize = 60_000;
+
+/// How often a walk by the symmetric `steps` visits each node, if it keeps restarting by `restart`.
+pub(crate) fn pagerank(
+    graph: &Adjacency,
+    steps: &[f32],
+    restart: impl Fn(u32) -> f64 + Sync,
+) -> Vec<f64> {
+    let (totals, mut visits) = (graph.sums(steps), vec![0.0; graph.node_count()]);
+    for _ in 0..RESTART_STEPS {
+        let leaving: Vec<f64> = visits
+            .iter()
+            .zip(&totals)
+            .map(|(visits, &total)| (1.0 - RESTART) * visits / f64::from(total))
+            .collect();
+        let arriving = |node| {
+            graph.along(node, steps).fold(RESTART * restart(node), |sum, (other, step)| {
+                sum + leaving[other as usize] * f64::from(step)
+            })
+        };
+        visits = graph.par_nodes().map(arriving).collect();
+    }
+    visits
+}
+
+/// How much to walk.
+#[derive(Clone, Copy)]
+pub(crate) struct Walks {
+    pub per_node: usize,
+    pub length: usize,
+}
+
+/// Skip-gram vectors, centred and of length 1, from walks that take each arc in proportion to `steps`.
+pub(crate) fn embed_walks<const WIDTH: usize>(
+    graph: &Adjacency,
+    mut steps: Vec<f32>,
+    walks: Walks,
+    run: Run,
+) -> Vec<Point<WIDTH>> {
+    let counts: Vec<f64> = graph.sums(&steps).into_iter().map(f64::from).collect();
+    graph.for_each_row_of(&mut steps, |_, row| {
+        (1..row.len()).for_each(|arc| row[arc] += row[arc - 1])
+    });
+    let linked: Vec<u32> = graph.nodes().filter(|&node| graph.degree(node) > 0).collect();
+    let rounds = walks.per_node.max(FEWEST_STEPS / (linked.len() * walks.length).max(1));
+    let mut starts = linked.repeat(rounds);
+    starts.shuffle(&mut run.fork(0).rng());
+
+    let walk_batch = |batch: usize| {
+        let starts = starts.chunks(WALKS_PER_BATCH).nth(batch).unwrap_or(&[]);
+        let (mut rng, mut nodes) =
+            (run.fork(1).fork(batch as u64).rng(), vec![0; starts.len() * walks.length]);
+        // The walks advance side by side, so that their waits for memory overlap.
+        for step in 0..walks.length {
+            for (walk, &start) in nodes.chunks_exact_mut(walks.length).zip(starts) {
+                walk[step] = step.checked_sub(1).map_or(start, |last| {
+                    let running = &steps[graph.arcs(walk[last])];
+                    let draw = rng.random::<f32>() * running[running.len() - 1];
+                    graph.neighbours(walk[last])
+                        [running.partition_point(|&sum| sum <= draw).min(running.len() - 1)]
+                });
+            }
+        }
+        nodes
+    };
+    let (mut model, batches) = (
+        SkipGram::new(&counts, starts.len() * walks.length, run.fork(2)),
+        starts.len().div_ceil(WALKS_PER_BATCH),
+    );
+    let mut nodes = walk_batch(0);
+    for batch in 0..batches {
+        run.report("learning from walks", batch, batches);
+        nodes = rayon::join(
+            || nodes.chunks(walks.length).for_each(|walk| model.learn(walk)),
+            || walk_batch(batch + 1),
+        )
+        .1;
+    }
+    let (mut points, mut mean) = (model.into_points(), Point::ZERO);
+    linked.iter().for_each(|&node| mean.add(&points[node as usize], 1.0 / linked.len() as f32));
+    recentre(&mut points, &mean);
+    points
+}
