@@ -156,6 +156,9 @@ pub fn run(method: &str, args: &Args, terminal: &Terminal) -> Result<()> {
     let mut detection = uncnet::detect(&input.network, &options, run)
         .map_err(|error| placed(error, &input, options.method))?;
     detection.warnings.extend(truth.iter().flat_map(|truth| truth.warnings.clone()));
+    if truth.is_some() && input.network.labels.is_some() && options.method.labels {
+        detection.warnings.push("the scores against the truth include nodes whose labels were learnt from; the held-back accuracy does not".to_owned());
+    }
     detection.warnings.iter().for_each(|warning| terminal.warn(warning));
 
     let truth = truth.as_ref().map(|truth| &truth.cover);

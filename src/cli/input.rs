@@ -73,6 +73,9 @@ pub struct NetworkArgs {
     /// Lines of a node and the topics that it follows
     #[arg(long, value_name = "FILE")]
     topics: Option<PathBuf>,
+    /// Known classes of some nodes, for acdm to learn from
+    #[arg(long, value_name = "FILE")]
+    labels: Option<PathBuf>,
 }
 
 fn either(yes: bool, no: bool) -> Option<bool> {
@@ -91,6 +94,7 @@ impl NetworkArgs {
             .chain(&self.attributes)
             .chain(&self.text)
             .chain(&self.topics)
+            .chain(&self.labels)
             .map(PathBuf::as_path)
             .collect();
         if paths.iter().filter(|&&path| path == Path::new("-")).count() > 1 {
@@ -143,6 +147,9 @@ impl NetworkArgs {
         }
         if let Some(path) = &self.topics {
             input.add_topics(&Source::open(path)?)?;
+        }
+        if let Some(path) = &self.labels {
+            input.add_labels(&Source::open(path)?)?;
         }
         terminal.note(&input.account.to_string());
         Ok(input)

@@ -76,6 +76,9 @@ enum Command {
     /// The same as detect --algo mocbt: communities from layers and attributes
     #[command(after_long_help = algos::as_help(Some("mocbt")))]
     Mocbt(detect::Args),
+    /// The same as detect --algo acdm: communities from text, attributes and links
+    #[command(after_long_help = algos::as_help(Some("acdm")))]
+    Acdm(detect::Args),
     /// Say why a node is where a result puts it
     Explain(explain::Args),
     /// Say how a file is read, and what its network is like
@@ -136,6 +139,7 @@ fn run(cli: Cli, terminal: &Terminal) -> Result<bool> {
         Command::Rough(args) => args.run("rough", terminal),
         Command::Fuzzy(args) => args.run("fuzzy", terminal),
         Command::Mocbt(args) => detect::run("mocbt", &args, terminal),
+        Command::Acdm(args) => detect::run("acdm", &args, terminal),
         Command::Explain(args) => explain::run(&args, terminal),
         Command::Info(args) => info::run(&args, terminal),
         Command::Algos(args) => algos::run(&args, terminal),

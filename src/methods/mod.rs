@@ -1,5 +1,6 @@
 //! The detection methods, a file each, and the table that lists them.
 
+mod acdm;
 mod bayes;
 mod detect;
 mod fuzzy;
@@ -48,6 +49,7 @@ pub static METHODS: &[Method] = &[
     fuzzy::nmf::METHOD,
     fuzzy::fcan::METHOD,
     mocbt::METHOD,
+    acdm::METHOD,
 ];
 
 const COLLAPSED: &str = "the fuzzy memberships are degenerate: centres have merged, so they cannot tell their clusters apart";
@@ -75,6 +77,8 @@ pub struct Method {
     pub attributes: bool,
     /// Whether it uses the topics that nodes follow.
     pub topics: bool,
+    /// Whether it can learn from known labels.
+    pub labels: bool,
     /// The most nodes times edges that it takes, if it has a limit.
     pub size_limit: Option<u64>,
     /// Whether it ends with the shared finish, which `--no-finish` leaves out.
@@ -116,6 +120,7 @@ impl Method {
             layers: false,
             attributes: false,
             topics: false,
+            labels: false,
             incremental: false,
             size_limit: None,
             finishes: true,
@@ -168,6 +173,7 @@ impl Method {
             ),
             (described && !self.attributes, "uses the edges alone, not the node attributes"),
             (network.topics.is_some() && !self.topics, "does not use the topics"),
+            (network.labels.is_some() && !self.labels, "does not learn from labels"),
         ];
         parts
             .into_iter()

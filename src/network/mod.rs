@@ -46,6 +46,8 @@ pub struct Network {
     pub attributes: Vec<Attribute>,
     /// The topics that each node follows, in order and each once.
     pub topics: Option<Bags>,
+    /// The known class of some nodes, for a supervised method to learn from.
+    pub labels: Option<Bags>,
 }
 
 /// The edges of one layer or one window of time, over all the network's nodes.
@@ -99,6 +101,7 @@ impl Network {
             timeline: None,
             attributes: Vec::new(),
             topics: None,
+            labels: None,
         }
     }
 
@@ -127,8 +130,9 @@ impl Network {
             Graph::build(nodes.len(), vec![edges], self.graph.is_directed(), Repeats::Sum).0;
         let attributes =
             self.attributes.iter().map(|attribute| attribute.of_nodes(&nodes)).collect();
-        let topics = self.topics.as_ref().map(|topics| topics.of_nodes(&nodes));
-        (Self { attributes, topics, ..Self::new(names, graph) }, nodes)
+        let [topics, labels] = [&self.topics, &self.labels]
+            .map(|bags| bags.as_ref().map(|bags| bags.of_nodes(&nodes)));
+        (Self { attributes, topics, labels, ..Self::new(names, graph) }, nodes)
     }
 
     /// The attribute called `name`, in any letter case.

@@ -58,7 +58,7 @@ pub(super) fn build(
             "divide them all by the same number",
         ));
     }
-    Ok((Network { names, graph, layers, timeline, attributes, topics: None }, merged))
+    Ok((Network { names, graph, layers, timeline, attributes, topics: None, labels: None }, merged))
 }
 
 fn number_nodes(pieces: &mut [Records], whole: &Whole, notes: &mut Vec<String>) -> Result<Names> {

@@ -148,8 +148,21 @@ impl Input {
     /// # Errors
     /// If the file is faulty, or most of its names are not in the network.
     pub fn add_topics(&mut self, source: &Source) -> Result<()> {
+        self.bags(source, Some(ListLayout::Nodes), "topic")
+            .map(|topics| self.network.topics = Some(topics))
+    }
+
+    /// Adds known classes to learn from, in any form that a truth can have. A node's first counts.
+    ///
+    /// # Errors
+    /// As for topics.
+    pub fn add_labels(&mut self, source: &Source) -> Result<()> {
+        self.bags(source, None, "label").map(|labels| self.network.labels = Some(labels))
+    }
+
+    fn bags(&mut self, source: &Source, layout: Option<ListLayout>, noun: &str) -> Result<Bags> {
         let Communities { cover, labels, warnings, .. } =
-            communities(source, &self.network, Some(ListLayout::Nodes))?;
+            communities(source, &self.network, layout)?;
         let sorted = |node| {
             std::collections::BTreeSet::from_iter(
                 cover.members_of(node).iter().map(|entry| entry.community),
@@ -158,13 +171,12 @@ impl Input {
         let followers = cover.nodes().filter(|&node| cover.strongest(node).is_some()).count();
         self.account.notes.push(format!(
             "{} for {} from {}",
-            counted(labels.len(), "topic"),
+            counted(labels.len(), noun),
             counted(followers, "node"),
             source.name()
         ));
         self.account.notes.extend(warnings);
-        self.network.topics = Some(Bags::new(labels, cover.nodes().map(sorted)));
-        Ok(())
+        Ok(Bags::new(labels, cover.nodes().map(sorted)))
     }
 
     /// Adds node attributes from a table with a header and a row for each node.

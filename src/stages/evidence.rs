@@ -1,7 +1,8 @@
 //! The finish's term per node: settling nodes against each community's attributes as well as its links.
 //!
 //! The model is a degree-corrected planted partition in which each community also has its own
-//! frequencies of terms. It is fitted by mean-field EM, with a node's own part left out of the counts.
+//! frequencies of terms. It is fitted by EM with belief propagation: a node's own part is left out of
+//! the counts and divided out of its neighbours' beliefs, or chance groups would confirm themselves.
 
 use rayon::prelude::*;
 
@@ -18,8 +19,8 @@ const MOST_ROUNDS: usize = 12;
 const SWEEPS_PER_ROUND: usize = 4;
 /// With up to this many communities a node is compared with all, and else with the few that its links favour.
 const CANDIDATES: [usize; 2] = [32, 6];
-const KEPT: usize = 4;
-const LEAST_SHARE: f32 = 0.02;
+const KEPT: usize = 6;
+const LEAST_SHARE: f32 = 0.01;
 /// A community's frequencies are drawn towards the network's by at least this many imagined terms.
 const PRIOR_TERMS: f32 = 10.0;
 /// The log odds, before looking, that a node is in two communities.
@@ -98,6 +99,15 @@ pub(crate) struct Evidence<'a> {
     describer: super::scale::Describer<'a>,
 }
 
+/// Memberships, with how well they explain the network, in nats.
+pub(crate) struct Settled {
+    pub cover: Cover,
+    /// How much likelier the terms are with these communities than with none.
+    pub by_terms: f64,
+    /// That, less the description length of the links.
+    pub in_all: f64,
+}
+
 /// The model's parameters, given memberships.
 struct Fit {
     sizes: Vec<f32>,
@@ -115,8 +125,7 @@ impl<'a> Evidence<'a> {
     }
 
     /// Settles the nodes from `start`, merging communities if that `may_merge` and is likelier.
-    /// Returns the memberships and the log probability of links and terms given them.
-    pub fn settle(&self, start: &Partition, may_merge: bool, run: Run) -> (Cover, f64) {
+    pub fn settle(&self, start: &Partition, may_merge: bool, run: Run) -> Settled {
         let mut cover = Cover::from_labels(start.labels());
         for round in 0..MOST_ROUNDS {
             run.report("weighing attributes", round, MOST_ROUNDS);
@@ -136,7 +145,9 @@ impl<'a> Evidence<'a> {
         }
         let (partition, cover) = (cover.partition(), self.sweep(&cover, true));
         let length = self.describer.length(&partition, &contract(self.graph, &partition));
-        (cover, self.log_evidences(&partition).iter().sum::<f64>() - length)
+        let by_terms = self.log_evidences(&partition).iter().sum::<f64>()
+            - self.terms.log_evidence(self.graph.nodes(), &mut Tally::default());
+        Settled { cover, by_terms, in_all: by_terms - length }
     }
 
     fn log_evidences(&self, partition: &Partition) -> Vec<f64> {
@@ -164,11 +175,21 @@ impl<'a> Evidence<'a> {
                     + self.terms.owners[term.0 as usize] as usize] += entry.share
             });
         }
-        let homes: Vec<u32> = cover.nodes().filter_map(|node| cover.strongest(node)).collect();
+        let together = |u: u32, v: u32| {
+            cover
+                .candidates(u)
+                .iter()
+                .map(|entry| entry.share * share_in(cover.candidates(v), entry.community))
+                .sum::<f32>()
+        };
         let at_home: Vec<f64> = graph
             .par_nodes()
             .map(|node| {
-                graph.row(node).weight_where(|other| homes[other as usize] == homes[node as usize])
+                graph
+                    .row(node)
+                    .iter()
+                    .map(|(other, weight)| weight * f64::from(together(node, other)))
+                    .sum()
             })
             .collect();
         let total = graph.chance().total().max(f64::MIN_POSITIVE);
@@ -192,6 +213,7 @@ impl<'a> Evidence<'a> {
     fn sweep(&self, cover: &Cover, last: bool) -> Cover {
         let (graph, fit, count) = (self.graph, self.fit(cover), cover.community_count());
         let ([within, between], unit) = (fit.affinities, self.describer.edges_per_weight);
+        let coupling = ((unit * libm::log(within / between)) as f32).max(1e-6);
         let by_links = |node: u32, community: u32, weight: f64, affinity: f64| {
             let chance = fit.volumes.expected(graph.chance().of(node), community);
             (unit * (weight * libm::log(affinity / between) - chance * (affinity - between))) as f32
@@ -204,10 +226,21 @@ impl<'a> Evidence<'a> {
                 .chain(own.iter().map(|entry| entry.community))
                 .for_each(|community| links.add(community, 0.0));
             graph.row(node).for_each(|other, weight| {
-                cover
-                    .candidates(other)
-                    .iter()
-                    .for_each(|entry| links.add(entry.community, weight * f64::from(entry.share)))
+                let (theirs, gain) =
+                    (cover.candidates(other), libm::expm1f((coupling * weight as f32).min(20.0)));
+                if let [sure] = theirs {
+                    return links.add(sure.community, weight);
+                }
+                let without_us = |entry: &Membership| {
+                    entry.share / (1.0 + gain * share_in(own, entry.community))
+                };
+                let total: f32 = theirs.iter().map(without_us).sum();
+                theirs.iter().for_each(|entry| {
+                    links.add(
+                        entry.community,
+                        (libm::log1pf(gain * without_us(entry) / total) / coupling).into(),
+                    )
+                });
             });
             row.extend(
                 links.iter().map(|(community, weight)| Membership::new(community, weight as f32)),

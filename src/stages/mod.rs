@@ -14,6 +14,7 @@ pub(crate) mod eigen;
 pub(crate) mod evidence;
 pub(crate) mod finish;
 pub(crate) mod information;
+pub(crate) mod kmeans;
 pub(crate) mod locality;
 pub(crate) mod mixture;
 pub(crate) mod modularity;

@@ -13,9 +13,18 @@ pub(crate) fn edge_products<const WIDTH: usize>(
     graph: &Adjacency,
     points: &[Point<WIDTH>],
 ) -> Vec<f32> {
+    cross_products(graph, points, points)
+}
+
+/// For each arc, the dot product of its node's point in `own` and its target's in `points`.
+pub(crate) fn cross_products<const WIDTH: usize>(
+    graph: &Adjacency,
+    own: &[Point<WIDTH>],
+    points: &[Point<WIDTH>],
+) -> Vec<f32> {
     let mut products = vec![0.0; graph.arc_count()];
     graph.for_each_row_of(&mut products, |node, products| {
-        row_products(graph, points, node, products)
+        row_products(graph, &own[node as usize], points, node, products)
     });
     products
 }
@@ -23,6 +32,7 @@ pub(crate) fn edge_products<const WIDTH: usize>(
 #[multiversion(targets("x86_64+avx2"))]
 fn row_products<const WIDTH: usize>(
     graph: &Adjacency,
+    own: &Point<WIDTH>,
     points: &[Point<WIDTH>],
     node: u32,
     products: &mut [f32],
@@ -33,7 +43,7 @@ fn row_products<const WIDTH: usize>(
         if let Some(&later) = later.next() {
             prefetch(&points[later as usize]);
         }
-        *product = points[node as usize].dot(&points[other as usize]);
+        *product = own.dot(&points[other as usize]);
     }
     later.take(32).for_each(|&later| prefetch(&points[later as usize]));
 }

@@ -14,7 +14,7 @@ pub static SCORES: LazyLock<Vec<String>> =
     LazyLock::new(|| AllScores::default().by_name().into_iter().map(|score| score.0).collect());
 
 /// The options whose values are paths.
-const PATHS: [&str; 6] = ["file", "truth", "layer", "attributes", "text", "topics"];
+const PATHS: [&str; 7] = ["file", "truth", "layer", "attributes", "text", "topics", "labels"];
 
 /// The options of one run, such as `file`, `generate`, `mu`, `algo` and `set.steps`, with their values.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -162,6 +162,11 @@ impl Report<'_> {
                 counted(truth.truth_nodes, "labelled node")
             )?;
         }
+        for (name, value) in
+            found.estimates.iter().filter(|estimate| estimate.0.ends_with("_accuracy"))
+        {
+            writeln!(out, "{} {}", name.replace('_', " "), decimal(value.as_f64(), 4))?;
+        }
         if let Some(agreement) = found.agreement {
             writeln!(out, "agreement of {} runs {agreement:.4}", found.options.runs)?;
         }
@@ -344,6 +349,7 @@ pub fn methods<'a>(
             (method.layers, "layers"),
             (method.attributes, "attributes"),
             (method.topics, "topics"),
+            (method.labels, "labels"),
         ];
         let uses: Vec<&str> =
             traits.into_iter().filter(|entry| entry.0).map(|entry| entry.1).collect();

@@ -67,8 +67,11 @@ fn awkward_graphs_give_valid_results() {
             "--resolution auto",
         ];
         flags.extend(method.finishes.then_some("--no-finish"));
-        flags
-            .extend(method.has_published_form.then_some("--as-published --set published_steps=50"));
+        let has_steps =
+            method.parameters.iter().any(|parameter| parameter.name == "published_steps");
+        let published =
+            if has_steps { "--as-published --set published_steps=50" } else { "--as-published" };
+        flags.extend(method.has_published_form.then_some(published));
         for graph in awkward_graphs() {
             let scratch = Scratch::with(&graph);
             for flags in &flags {

@@ -1,9 +1,11 @@
 //! Tests that drive the real binary.
 
+mod attributed;
 mod commands;
 mod communities;
 mod every_method;
 mod formats;
+mod fuzzy;
 mod generating;
 mod optima;
 mod output;

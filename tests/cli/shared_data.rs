@@ -174,6 +174,73 @@ fn links_and_signs_are_predicted_better_than_by_the_baselines() {
 
 #[test]
 #[ignore = "reads ../shared"]
+fn the_fuzzy_methods_reach_their_targets() {
+    assert_family_targets("fuzzy");
+    assert_at_least(
+        "cora",
+        &format!("--algo fuzzy-fcan -k 7 --text {}", file("cora", "features").unwrap()),
+        "nmi",
+        0.5,
+    );
+
+    let (result, overlapping) =
+        (detect("olfr5k-on500-om2", "--algo fuzzy"), truly_overlapping("olfr5k-on500-om2"));
+    let (shared, single): (Vec<_>, Vec<_>) = result["nodes"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .partition(|row| overlapping.contains(row["node"].as_str().unwrap()));
+    let [shared, single] = [shared, single]
+        .map(|rows| rows.iter().map(|row| number(&row["bridgeness"])).collect::<Vec<_>>());
+    let auc =
+        shared.iter().map(|high| single.iter().filter(|&low| low < high).count()).sum::<usize>()
+            as f64
+            / (shared.len() * single.len()) as f64;
+    println!("bridgeness has an AUC of {auc}");
+    assert!(auc >= 0.95);
+}
+
+#[test]
+#[ignore = "reads ../shared"]
+fn mocbt_reaches_its_targets() {
+    let nmi = |graph: &str, flags: &str| {
+        score(
+            &on_data(&format!("mocbt @{graph}/layers.txt --columns layer,source,target {flags}")),
+            "nmi",
+        )
+    };
+    let planted = |more: &str| {
+        nmi("planted-multilayer", &format!("--truth @planted-multilayer/truth.txt{more}"))
+    };
+    assert!(planted(" --attributes @planted-multilayer/attributes.csv") >= 0.8);
+    for count in ["", " -k 8"] {
+        assert!(
+            planted(&format!(" --attributes @planted-multilayer/attributes-noise.csv{count}"))
+                >= planted(count) - 0.03
+        );
+    }
+    assert!(nmi("aucs", "--attributes @aucs/attributes.csv --truth-attribute group") >= 0.87);
+    assert_at_least("lfr5k-mu03", "--algo mocbt", "nmi", 0.99);
+    assert_at_least("lfr5k-mu03", "--algo mocbt --no-finish", "ari", 0.75);
+}
+
+#[test]
+#[ignore = "reads ../shared"]
+fn acdm_reaches_its_targets() {
+    let line = "acdm @cora/edges.txt --text @cora/features.txt --truth @cora/truth.txt -k 7";
+    let mean = |more: &str| {
+        (1..=5)
+            .map(|seed| score(&on_data(&format!("{line} --seed {seed}{more}")), "nmi"))
+            .sum::<f64>()
+            / 5.0
+    };
+    let (trained, untrained) = (mean(""), mean(" --set epochs=0"));
+    assert!(trained >= 0.58 && trained > untrained, "{trained} beside {untrained}");
+    assert_at_least("lfr5k-mu03", "--algo acdm", "nmi", 0.95);
+}
+
+#[test]
+#[ignore = "reads ../shared"]
 fn leiden_reaches_its_target() {
     assert_at_least("com-dblp", "--algo leiden", "modularity", 0.83);
 }

@@ -17,7 +17,7 @@ use crate::network::Adjacency;
 use crate::parameters::parameters;
 use crate::scores::fuzzy_modularity;
 use crate::stages::evidence::Evidence;
-use crate::stages::finish::Ties;
+use crate::stages::finish::{Ties, settle};
 use crate::stages::modularity::optimise_well;
 use crate::stages::scale::first_resolution;
 use crate::stages::sets::merge_by_overlap;
@@ -60,7 +60,9 @@ parameters! {
 }
 
 /// Attributes move an edge's trust by at most e to this power.
-const MOST_SWAY: f32 = 4.0;
+const MOST_SWAY: f32 = 1.5;
+/// The nats that attributes must explain before they overrule the finish.
+const CLEAR_MARGIN: f64 = 10.0;
 
 fn mocbt(job: &Job) -> Result<Found> {
     let options = Mocbt::new(job.settings);
@@ -104,22 +106,29 @@ fn repaired(
     let mut is_refined = false;
     let mut found = job.conclude_with(&trust, &clusters, |partition: &Partition, resolution| {
         let evidence = Evidence::new(&links, &terms);
-        if job.scale != Scale::Auto {
-            return evidence
-                .settle(partition, false, job.run)
-                .0
-                .keeping_communities_of(&Cover::from_labels(partition.labels()), 1);
+        let mut settled = evidence.settle(partition, false, job.run);
+        if job.scale == Scale::Auto {
+            // The description length sees only links, and may miss communities that attributes show.
+            let finer = optimise_well(
+                &trust,
+                &clusters,
+                first_resolution(&trust).max(resolution),
+                job.run.fork(3),
+            );
+            let other = evidence.settle(&finer, true, job.run);
+            is_refined =
+                other.in_all > settled.in_all + CLEAR_MARGIN && other.by_terms > CLEAR_MARGIN;
+            settled = if is_refined { other } else { settled };
         }
-        // The description length sees only links, and may miss communities that attributes show.
-        let finer = optimise_well(
-            &trust,
-            &clusters,
-            first_resolution(&trust).max(resolution),
-            job.run.fork(3),
-        );
-        let [coarse, fine] = [partition, &finer].map(|start| evidence.settle(start, true, job.run));
-        is_refined = fine.1 > coarse.1;
-        if is_refined { fine.0 } else { coarse.0 }
+        match job.scale {
+            _ if settled.by_terms <= CLEAR_MARGIN => {
+                settle(&trust, partition, resolution, Ties::at(options.overlap))
+            }
+            Scale::Count(_) => {
+                settled.cover.keeping_communities_of(&Cover::from_labels(partition.labels()), 1)
+            }
+            _ => settled.cover,
+        }
     });
     if is_refined {
         (found.structure, found.resolution, found.levels) =

@@ -1,0 +1,175 @@
+//! ACDM: communities by convolution, attention and spectral clustering.
+//!
+//! Chen and Liang (2025), doi:10.1515/nleng-2025-0124. The paper gives the layers but no loss, so
+//! the training is ours: the model learns to predict edges that are hidden from it. It uses
+//! weights, text and attributes, and ignores direction.
+
+mod attention;
+mod encoder;
+mod layers;
+mod loss;
+mod model;
+mod training;
+
+use rayon::prelude::*;
+use serde_json::{Map, Value};
+
+use super::profiles::telling_content;
+use super::{Found, Job, Method, Scale, Stop};
+use crate::cover::Partition;
+use crate::error::Result;
+use crate::network::Adjacency;
+use crate::parameters::parameters;
+use crate::stages::cmeans::CMeans;
+use crate::stages::contract::contract;
+use crate::stages::eigen::{MOST_VECTORS, Spectrum, Trivial, leading};
+use crate::stages::finish::{Ties, settle};
+use crate::stages::kmeans::kmeans;
+use crate::stages::modularity::optimise;
+use crate::stages::nearest::{nearest, with_nearest};
+use crate::stages::peaks::density_peaks;
+use crate::stages::scale::{Describer, first_resolution};
+use layers::Vector;
+use loss::Labels;
+use model::Model;
+
+pub(super) const METHOD: Method = Method {
+    attributes: true,
+    labels: true,
+    describe: telling_content,
+    ..Method::new(
+        "acdm",
+        "Trained attention over text, attributes and links, then spectral clustering",
+        "Chen and Liang (2025), with our training",
+        Acdm::PARAMETERS,
+        acdm,
+    )
+};
+
+parameters! {
+    struct Acdm {
+        /// Steps of training; 0 leaves the model untrained
+        epochs: usize = 30, 0..=1000;
+        /// The learning rate
+        rate: f32 = 0.004, 0..=1;
+        /// The share of the edges that each step hides and predicts
+        hidden: f32 = 0.3, 0.01..=0.99;
+        /// Hops of attention over neighbours
+        hops: usize = 6, 0..=100;
+        /// Edges from each node in the similarity graph; 0 chooses by the size of a community
+        nearest: usize = 0, 0..=200;
+        /// With --labels: the share of them that is held back to measure accuracy
+        held_back: f64 = 0.2, 0..=0.99;
+        /// A node also joins communities with this share of its greatest attraction
+        overlap: f64 = 0.9, 0.01..=1;
+    }
+}
+
+const EIGEN_TOLERANCE: f64 = 0.003;
+const FUSION: (f32, usize) = (0.8, 4);
+
+fn acdm(job: &Job) -> Result<Found> {
+    let options = Acdm::new(job.settings);
+    let labels = Labels::new(job.network, options.held_back, job.run.fork(3));
+    let model = Model::new(job, labels);
+    let (weights, curve) = training::train(&model, &options, job.run);
+    let (points, shares) = model.embed(&weights, options.hops);
+
+    let classes = model
+        .labels
+        .as_ref()
+        .map(|labels| labels.count.min(points.len()))
+        .filter(|_| job.scale == Scale::Auto);
+    let job = &Job { scale: classes.map_or(job.scale, Scale::Count), ..*job };
+    let found = cluster(job, &points, model.has_content(), &options);
+    let shares: Map<String, Value> =
+        shares.into_iter().map(|(name, share)| (name.to_owned(), share.into())).collect();
+    let found = found.estimating("attention_shares", shares).estimating("loss", curve);
+    let Some(labels) = &model.labels else { return Ok(found) };
+    let [trained, held_back] = [&labels.trained, &labels.held_back]
+        .map(|nodes| loss::accuracy(&points, &weights.classes, nodes));
+    Ok(found
+        .estimating("training_accuracy", trained)
+        .estimating("held_back_accuracy", held_back)
+        .estimating("held_back_labels", labels.held_back.len()))
+}
+
+fn cluster(job: &Job, points: &[Vector], has_content: bool, options: &Acdm) -> Found {
+    let (ties, few) =
+        (Ties::at(options.overlap), job.count().filter(|&count| count <= MOST_VECTORS));
+    let similar = similarity_graph(job, points, has_content, options.nearest);
+
+    let Spectrum { mut rows, residual, .. } = leading(
+        &similar,
+        few.unwrap_or(MOST_VECTORS),
+        Trivial::Kept,
+        EIGEN_TOLERANCE,
+        job.run.fork(5),
+    );
+    rows.par_iter_mut().for_each(|row| *row = row.unit());
+    let clusters = match few {
+        Some(count) => kmeans(&rows, count, job.run.fork(6)),
+        None => CMeans::around(&similar, 2.0).fused(
+            &rows,
+            density_peaks(&similar, &similar.weights(), &rows),
+            FUSION.0,
+            FUSION.1,
+            job.run,
+        ),
+    };
+    let found = match job.scale {
+        _ if !has_content => job.conclude(job.graph, &clusters, ties),
+        // The cut has the count already, so the finish has nothing to merge.
+        Scale::Count(count) if clusters.count() == count => {
+            Found::new(settle(&similar, &clusters, 1.0, ties), true)
+        }
+        Scale::Auto if job.stop == Stop::Finished => {
+            Job { scale: Scale::Resolution(resolution_for_links(job, &similar, &clusters)), ..*job }
+                .conclude(&similar, &clusters, ties)
+        }
+        _ => job.conclude(&similar, &clusters, ties),
+    };
+    Found { converged: residual <= EIGEN_TOLERANCE, ..found }
+}
+
+/// Each node joined to those whose vectors are nearest, by their cosine.
+fn similarity_graph(job: &Job, points: &[Vector], has_content: bool, given: usize) -> Adjacency {
+    const FEWEST: usize = 15;
+    let most = if points.len() > 20_000 { 30 } else { 60 };
+    let count = if given > 0 {
+        given
+    } else {
+        job.count()
+            .map_or(FEWEST, |count| (points.len() / count / 5).clamp(FEWEST, most))
+            .min(points.len() / 5 + 1)
+    };
+    let is_known = |node: u32| has_content || job.graph.degree(node) > 0;
+    let near = nearest(job.graph, count, job.run.fork(4), |u, v| {
+        if is_known(u) && is_known(v) { points[u as usize].dot(&points[v as usize]) } else { 0.0 }
+    });
+    with_nearest(job.graph, &near, 1.0)
+}
+
+/// The resolution at which the similarity graph's communities describe the network's own edges in
+/// the fewest nats. A graph of nearest neighbours has structure at every scale, so it cannot judge itself.
+fn resolution_for_links(job: &Job, similar: &Adjacency, clusters: &Partition) -> f64 {
+    let (describer, mut partition, mut best) =
+        (Describer::new(job.graph), clusters.clone(), (f64::INFINITY, 1.0));
+    let resolutions =
+        std::iter::successors(Some(first_resolution(similar)), |resolution| Some(resolution / 2.0));
+    for resolution in
+        resolutions.take_while(|&resolution| resolution >= 0.25 && job.graph.arc_count() > 0)
+    {
+        partition = partition.then(&optimise(
+            &contract(similar, &partition),
+            &Partition::singletons(partition.count()),
+            resolution,
+            job.run,
+        ));
+        let length = describer.length(&partition, &contract(job.graph, &partition));
+        if length <= best.0 {
+            best = (length, resolution);
+        }
+    }
+    best.1
+}
