@@ -63,7 +63,12 @@ pub(crate) fn settle(
         let over =
             |value: f64, at_home: f64| if at_home > 0.0 { (value / at_home).min(1.0) } else { 0.0 };
         for (community, weight) in links.iter().filter(|&(community, _)| community != own) {
-            let ratio = over(attraction(community, weight), home);
+            // A node that nothing attracts has only its links to go by.
+            let ratio = if home > 0.0 {
+                over(attraction(community, weight), home)
+            } else {
+                over(weight, links.get(own))
+            };
             let member = ratio >= ties.member;
             let share = if ties.by_links && !member { over(weight, links.get(own)) } else { ratio };
             if member || share >= ties.candidate {

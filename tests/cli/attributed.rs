@@ -1,7 +1,6 @@
 //! The methods that use layers, attributes and text: `mocbt`, `acdm` and `fuzzy-fcan`.
 
 use rand::RngExt;
-use serde_json::json;
 
 use crate::support::*;
 
@@ -136,7 +135,7 @@ fn layers_and_attributes_can_be_weighed_or_left_out() {
 }
 
 #[test]
-fn only_the_published_form_stops_two_hops_from_a_core() {
+fn a_community_reaches_far_from_its_core() {
     // A band of 40 nodes, each joined to the next two, whose weights fall from one end.
     let band = (0..40).flat_map(|u| [1, 2].map(|step| format!("{u} {} {}\n", u + step, 200 - u)));
     let scratch = Scratch::with(band.collect::<String>());
@@ -145,15 +144,16 @@ fn only_the_published_form_stops_two_hops_from_a_core() {
         result["communities"][0]["size"].as_u64().unwrap() > 20
             && result["communities"][0]["core_node"].is_string()
     );
-    assert_eq!(
-        scratch.json("mocbt karate.txt --as-published -k 2")["communities"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|one| one["core_node"].clone())
-            .collect::<std::collections::HashSet<_>>(),
-        [json!("1"), json!("34")].into()
-    );
+}
+
+#[test]
+fn the_published_form_finds_groups_whose_attributes_match() {
+    let scratch = Scratch::with(edge_lines(&planted(4, 32, 7, 2)));
+    let row = |node: u32| format!("{node},a{0},b{0}\n", node / 32);
+    scratch
+        .write("a.csv", "node,first,group\n".to_owned() + &(0..128).map(row).collect::<String>());
+    let result = scratch.json("mocbt g --as-published --attributes a.csv --truth-attribute group");
+    assert_eq!((count(&result), score(&result, "nmi")), (4, 1.0));
 }
 
 #[test]

@@ -116,18 +116,37 @@ fn the_fractal_dimension_of_karate_is_the_known_one() {
 }
 
 #[test]
-fn direction_alone_can_make_the_communities() {
-    // Every pair is joined. The arcs between the halves all go one way, and those within go round.
-    let arc = |u: u32, v: u32| {
-        if u / 9 == v / 9 && u - v > 4 { format!("{u} {v}\n") } else { format!("{v} {u}\n") }
-    };
-    let scratch =
-        Scratch::with((0..18).flat_map(|u| (0..u).map(move |v| arc(u, v))).collect::<String>());
+fn direction_changes_the_grades() {
+    let edges = planted(4, 30, 5, 1);
+    let scratch = Scratch::with(edge_lines(&edges));
+    scratch.write(
+        "turned",
+        edge_lines(
+            &edges
+                .iter()
+                .map(|&(u, v)| if (u + v) % 2 == 0 { (u, v) } else { (v, u) })
+                .collect::<Vec<_>>(),
+        ),
+    );
+    scratch.write(
+        "truth",
+        (0..120).map(|node| format!("{node} g{}\n", node / 30)).collect::<String>(),
+    );
     for method in ["signal", "nmf"] {
-        let result = scratch
-            .json(&format!("fuzzy g --directed --method {method} -k 2 --no-finish --disjoint"));
-        assert_eq!(groups(&result), "0 1 2 3 4 5 6 7 8|9 10 11 12 13 14 15 16 17", "{method}");
+        let [upward, turned] = ["g", "turned"].map(|file| {
+            scratch.json(&format!("fuzzy {file} --directed --method {method} --truth truth"))
+        });
+        assert_eq!([score(&upward, "nmi"), score(&turned, "nmi")], [1.0; 2], "{method}");
+        assert!(
+            rows(&upward) != rows(&turned) && turned["warnings"] == serde_json::json!([]),
+            "{method}"
+        );
     }
+    assert!(
+        number(
+            &scratch.json("fuzzy turned --directed")["method"]["estimates"]["directed_fuzzy_modularity"]
+        ) > 0.3
+    );
 }
 
 #[test]

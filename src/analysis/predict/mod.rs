@@ -105,7 +105,13 @@ fn with_predictor<T>(
         (negatives[node as usize] + PRIOR_EDGES * overall)
             / (graph.degree(node) as f64 + PRIOR_EDGES)
     };
-    work(&Predictor { graph, joint, kernel, negative_rates: graph.nodes().map(rate).collect() })
+    work(&Predictor {
+        graph,
+        joint,
+        kernel,
+        negative_rates: graph.nodes().map(rate).collect(),
+        overall,
+    })
 }
 
 struct Predictor<'a> {
@@ -113,7 +119,9 @@ struct Predictor<'a> {
     /// With the topics, if there are any.
     joint: &'a Adjacency,
     kernel: Kernel<'a>,
+    /// The share of negative edges at each node, and in the whole network.
     negative_rates: Vec<f64>,
+    overall: f64,
 }
 
 impl<'a> Predictor<'a> {
@@ -138,7 +146,9 @@ impl<'a> Predictor<'a> {
     fn sign_odds(&self, pair: [u32; 2], room: &mut Room) -> f64 {
         let (found, baseline) =
             (self.kernel.pair(pair[0], pair[1], room).connection, self.sign_baseline(pair));
-        libm::log(baseline / (1.0 - baseline))
+        // Two ordinary nodes should have the network's own odds.
+        let odds = |chance: f64| chance / (1.0 - chance);
+        libm::log(odds(baseline) * odds(1.0 - self.overall) / odds((1.0 - self.overall).powi(2)))
             + BALANCE_WEIGHT * libm::log(f64::from(found.same + 1) / f64::from(found.opposed + 1))
     }
 

@@ -10,8 +10,6 @@ use crate::stages::points::softmax;
 
 /// Text, attributes, numbers and structure.
 pub(super) const SOURCES: usize = 4;
-/// The share of its own input that a node keeps at each hop.
-const KEPT: f32 = 0.1;
 
 /// Each node's sources as one vector.
 pub(super) struct Fused {
@@ -82,6 +80,14 @@ impl Fused {
     }
 }
 
+/// How far attention over neighbours reaches.
+#[derive(Clone, Copy)]
+pub(super) struct Hops {
+    pub count: usize,
+    /// The share of its own input that a node keeps at each.
+    pub kept: f32,
+}
+
 /// A graph in which each node is also its own neighbour, as heavy as its mean edge.
 pub(super) struct Neighbourhoods {
     pub graph: Adjacency,
@@ -143,15 +149,15 @@ impl Neighbourhoods {
         self.reverse.par_iter().with_min_len(4096).map(|&arc| by_arc[arc as usize]).collect()
     }
 
-    /// `hops` times, each node takes the mean of its neighbours by its attention to them: the
+    /// At each hop, each node takes the mean of its neighbours by its attention to them: the
     /// softmax of its query times their inputs, times the `visible` weight of the arc.
     pub fn attend(
         &self,
         inputs: &[Vector],
         query: &[Vector],
         visible: &[f32],
-        hops: usize,
-        keeps_hops: bool,
+        hops: Hops,
+        for_gradients: bool,
     ) -> Attended {
         let queries = times(inputs, query);
         let mut shares = cross_products(&self.graph, &queries, inputs);
@@ -164,11 +170,11 @@ impl Neighbourhoods {
             shares.iter_mut().for_each(|share| *share /= total);
         });
         let (mut earlier, mut last) = (Vec::new(), inputs.to_vec());
-        for _ in 0..hops {
-            let next = self.sum(&shares, &last, 1.0 - KEPT, inputs, KEPT);
-            earlier.extend(keeps_hops.then_some(std::mem::replace(&mut last, next)));
+        for _ in 0..hops.count {
+            let next = self.sum(&shares, &last, 1.0 - hops.kept, inputs, hops.kept);
+            earlier.extend(for_gradients.then_some(std::mem::replace(&mut last, next)));
         }
-        Attended { nodes: Normalised::new(last), earlier, queries, shares }
+        Attended { nodes: Normalised::new(last), earlier, queries, shares, kept: hops.kept }
     }
 
     /// The gradients of the inputs and of the query.
@@ -189,9 +195,9 @@ impl Neighbourhoods {
             scores
                 .iter_mut()
                 .zip(cross_products(graph, &above, earlier))
-                .for_each(|(sum, pull)| *sum += (1.0 - KEPT) * pull);
-            add(&mut below, &above, KEPT);
-            above = self.sum(&incoming, &above, 1.0 - KEPT, &above, 0.0);
+                .for_each(|(sum, pull)| *sum += (1.0 - attended.kept) * pull);
+            add(&mut below, &above, attended.kept);
+            above = self.sum(&incoming, &above, 1.0 - attended.kept, &above, 0.0);
         }
         add(&mut below, &above, 1.0);
         graph.for_each_row_of(&mut scores, |node, pulls| {
@@ -212,5 +218,6 @@ pub(super) struct Attended {
     /// What each hop started from.
     earlier: Vec<Rows>,
     queries: Rows,
+    kept: f32,
     shares: Vec<f32>,
 }

@@ -1,5 +1,6 @@
 //! What the model is trained on: hidden edges against random pairs, and labels if there are any.
 
+use rand::RngExt;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
@@ -74,6 +75,29 @@ pub(super) fn on_links(
     };
     let (losses, gradient): (Vec<f64>, Rows) = graph.par_nodes().map(of_node).unzip();
     (losses.iter().sum(), gradient)
+}
+
+/// The mean cosine along the arcs that are not `visible`, in standard deviations above that of random pairs.
+pub(super) fn contrast(graph: &Adjacency, visible: &[f32], nodes: &[Vector], run: Run) -> f64 {
+    const RANDOM_PAIRS: usize = 20_000;
+    let (cosine, mut rng) =
+        (|u: u32, v: u32| f64::from(nodes[u as usize].dot(&nodes[v as usize])), run.rng());
+    let random: Vec<f64> = (0..RANDOM_PAIRS)
+        .map(|_| [(); 2].map(|()| rng.random_range(graph.nodes())))
+        .filter(|[u, v]| u != v)
+        .map(|[u, v]| cosine(u, v))
+        .collect();
+    let hidden: Vec<f64> = graph
+        .nodes()
+        .flat_map(|u| {
+            graph.along(u, visible).filter(|arc| arc.1 == 0.0).map(move |arc| cosine(u, arc.0))
+        })
+        .collect();
+    let mean = |values: &[f64], power: i32| {
+        values.iter().map(|value| value.powi(power)).sum::<f64>() / values.len().max(1) as f64
+    };
+    (mean(&hidden, 1) - mean(&random, 1))
+        / (mean(&random, 2) - mean(&random, 1).powi(2)).max(1e-12).sqrt()
 }
 
 /// The mean cross-entropy of `labelled`. Adds its gradient to that of the nodes, and returns that of `classes` with it.

@@ -73,7 +73,8 @@ fn acdm(job: &Job) -> Result<Found> {
     let labels = Labels::new(job.network, options.held_back, job.run.fork(3));
     let model = Model::new(job, labels);
     let (weights, curve) = training::train(&model, &options, job.run);
-    let (points, shares) = model.embed(&weights, options.hops);
+    let hops = model.best_hops(&weights, options.hops, options.hidden);
+    let (points, shares) = model.embed(&weights, hops);
 
     let classes = model
         .labels
@@ -84,7 +85,10 @@ fn acdm(job: &Job) -> Result<Found> {
     let found = cluster(job, &points, model.has_content(), &options);
     let shares: Map<String, Value> =
         shares.into_iter().map(|(name, share)| (name.to_owned(), share.into())).collect();
-    let found = found.estimating("attention_shares", shares).estimating("loss", curve);
+    let found = found
+        .estimating("attention_shares", shares)
+        .estimating("kept_at_each_hop", hops.kept)
+        .estimating("loss", curve);
     let Some(labels) = &model.labels else { return Ok(found) };
     let [trained, held_back] = [&labels.trained, &labels.held_back]
         .map(|nodes| loss::accuracy(&points, &weights.classes, nodes));

@@ -1,6 +1,6 @@
 //! The whole model: encode each source, fuse them, and attend to the neighbours.
 
-use super::attention::{Fused, Neighbourhoods, SOURCES};
+use super::attention::{Fused, Hops, Neighbourhoods, SOURCES};
 use super::encoder::{Encoded, Encoder, EncoderWeights};
 use super::layers::{Rows, Vector, WIDTH};
 use super::loss::{self, Labels};
@@ -10,7 +10,11 @@ use crate::stages::diffusion::signals;
 use crate::stages::points::Point;
 
 /// Training attends over fewer hops than the result does, or the ends of a hidden edge would be alike whatever it learnt.
-const TRAINING_HOPS: usize = 2;
+const TRAINING_HOPS: Hops = Hops { count: 2, kept: 0.1 };
+/// The shares of its own input that a node may keep at each hop of the result.
+const KEPT: [f32; 3] = [0.1, 0.3, 0.6];
+/// How much better a greater share must tell hidden edges from random pairs.
+const CLEAR_GAIN: f64 = 1.02;
 const SIGNAL_STEPS: usize = 3;
 /// Structure starts with less attention than content, since the hops bring it in again.
 const STRUCTURE_BIAS: f32 = -1.5;
@@ -84,8 +88,40 @@ impl<'a> Model<'a> {
         )
     }
 
+    /// The weight of each arc, with the share `hidden` of the edges, drawn by `run`, at 0.
+    fn hiding(&self, hidden: f32, run: Run) -> Vec<f32> {
+        let draw = |u: u32, v: u32| {
+            run.fork(u64::from(u.min(v)) << 32 | u64::from(u.max(v))).seed() as f32
+                / u64::MAX as f32
+        };
+        self.around
+            .graph
+            .by_arc(|u, v, _, weight| if u != v && draw(u, v) < hidden { 0.0 } else { weight })
+    }
+
+    /// `count` hops, keeping the share that best predicts hidden edges. Where links are noisy and content is not, that is a large one.
+    pub fn best_hops(&self, weights: &Weights, count: usize, hidden: f32) -> Hops {
+        let (run, mut best) = (self.run.fork(10), (0.0, Hops { count, kept: KEPT[0] }));
+        let visible = self.hiding(hidden, run);
+        let (content, structure) = self.encode(weights, &visible);
+        let fused = Fused::new(&sources(&content, &structure), &weights.fusion);
+        for hops in KEPT.map(|kept| Hops { count, kept }).into_iter().filter(|_| self.has_content())
+        {
+            let nodes = self
+                .around
+                .attend(&fused.nodes.rows, &weights.query, &visible, hops, false)
+                .nodes
+                .rows;
+            let contrast = loss::contrast(&self.around.graph, &visible, &nodes, run);
+            if contrast > CLEAR_GAIN * best.0 {
+                best = (contrast, hops);
+            }
+        }
+        best.1
+    }
+
     /// Each node's vector, and each source's mean share of attention.
-    pub fn embed(&self, weights: &Weights, hops: usize) -> (Rows, Vec<(&'static str, f64)>) {
+    pub fn embed(&self, weights: &Weights, hops: Hops) -> (Rows, Vec<(&'static str, f64)>) {
         let visible = self.around.graph.weights();
         let (content, structure) = self.encode(weights, &visible);
         let fused = Fused::new(&sources(&content, &structure), &weights.fusion);
@@ -103,13 +139,7 @@ impl<'a> Model<'a> {
 
     /// The loss and its gradient, with the share `hidden` of the edges drawn by `run` as targets.
     pub fn loss(&self, weights: &Weights, hidden: f32, run: Run) -> (f64, Weights) {
-        let is_hidden = |u: u32, v: u32| {
-            u != v
-                && (run.fork(u64::from(u.min(v)) << 32 | u64::from(u.max(v))).seed() as f32)
-                    < hidden * u64::MAX as f32
-        };
-        let visible =
-            self.around.graph.by_arc(|u, v, _, weight| if is_hidden(u, v) { 0.0 } else { weight });
+        let visible = self.hiding(hidden, run);
         let (content, structure) = self.encode(weights, &visible);
         let sources = sources(&content, &structure);
         let fused = Fused::new(&sources, &weights.fusion);

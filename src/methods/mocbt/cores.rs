@@ -7,6 +7,18 @@ use crate::network::Adjacency;
 use crate::stages::components::Forest;
 use crate::stages::sets::keep_strongest;
 
+/// Definition 8: each node's trust in its neighbours in `graph`.
+pub(super) fn trust_factors(trust: &Adjacency, graph: &Adjacency) -> Vec<f32> {
+    let are_all_edges = trust.arc_count() == graph.arc_count();
+    trust
+        .par_nodes()
+        .map(|node| {
+            trust.row(node).weight_where(|other| are_all_edges || graph.arc(node, other).is_some())
+                as f32
+        })
+        .collect()
+}
+
 /// Definitions 7 to 9.
 pub(super) struct Field<'a> {
     trust: &'a Adjacency,
@@ -17,8 +29,8 @@ pub(super) struct Field<'a> {
 }
 
 impl<'a> Field<'a> {
-    pub fn new(trust: &'a Adjacency, sigma: f32) -> Self {
-        let factors = trust.sums(&trust.weights());
+    pub fn new(trust: &'a Adjacency, graph: &Adjacency, sigma: f32) -> Self {
+        let factors = trust_factors(trust, graph);
         let leader = |node: u32| {
             let greater = trust.row(node).iter().filter(|&(other, _)| {
                 (factors[other as usize], node) > (factors[node as usize], other)

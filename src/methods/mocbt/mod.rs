@@ -75,7 +75,8 @@ fn mocbt(job: &Job) -> Result<Found> {
         Stop::Finished | Stop::Unfinished => repaired(job, &layers, &attributes, &options),
     };
     let modularity = fuzzy_modularity(&job.network.graph, &found.cover);
-    let found = Found { core_values: trust.sums(&trust.weights()), trust: Some(trust), ..found };
+    let found =
+        Found { core_values: cores::trust_factors(&trust, job.graph), trust: Some(trust), ..found };
     Ok(found
         .estimating("attribute_weights", attributes.weights_by_name())
         .estimating("extended_modularity", modularity))
@@ -95,7 +96,7 @@ fn repaired(
         libm::powf(structural[arc], options.structure) * libm::expf(by_attributes)
     });
     let trust = graph.reweighted(&mutual(graph, &one_way));
-    let field = Field::new(&trust, options.sigma);
+    let field = Field::new(&trust, graph, options.sigma);
     let clusters = merge_by_overlap(field.expand(options.threshold), options.merge).partition();
 
     let Some(terms) = attributes.terms().filter(|_| job.stop == Stop::Finished) else {

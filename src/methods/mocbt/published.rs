@@ -53,7 +53,7 @@ pub(super) fn as_published(
     let trust = pairs.reweighted(&mutual(&pairs, &one_way));
 
     let mut numbers = vec![UNPLACED; graph.node_count()];
-    Field::new(&trust, options.sigma)
+    Field::new(&trust, graph, options.sigma)
         .cores(job.count())
         .zip(0..)
         .for_each(|(core, number)| numbers[core as usize] = number);
