@@ -34,7 +34,7 @@ pub struct Args {
     /// A plan in TOML, instead of flags for graphs and methods
     #[arg(conflicts_with_all = ["graph", "generate", "algo", "options", "set"])]
     plan: Option<PathBuf>,
-    /// Write the rows to a .csv file as they come, or the chart to a .svg file; may be repeated
+    /// Write the rows to a .csv file as they come, the chart to a .svg file, or chart and table to a .html page; may be repeated
     #[arg(short, long, value_name = "FILE")]
     output: Vec<PathBuf>,
     /// Write the means and standard deviations to a .csv file
@@ -230,6 +230,7 @@ impl Args {
 struct Outputs<'a> {
     rows: Option<(&'a Path, OutputFile)>,
     chart: Option<OutputFile>,
+    page: Option<OutputFile>,
     summary: Option<OutputFile>,
 }
 
@@ -240,6 +241,7 @@ impl<'a> Outputs<'a> {
         let mut outputs = Self {
             rows: None,
             chart: None,
+            page: None,
             summary: args.summary.as_deref().map(&mut open).transpose()?,
         };
         for path in &args.output {
@@ -250,10 +252,13 @@ impl<'a> Outputs<'a> {
                 Some(extension) if extension == "svg" && outputs.chart.is_none() => {
                     outputs.chart = Some(open(path)?)
                 }
+                Some(extension) if extension == "html" && outputs.page.is_none() => {
+                    outputs.page = Some(open(path)?)
+                }
                 _ => {
                     return Err(Error::request(
                         format!("bench cannot write {}", path.display()),
-                        "give -o at most one .csv file and one .svg file",
+                        "give -o at most one file each of .csv, .svg and .html",
                     ));
                 }
             }
@@ -322,8 +327,13 @@ fn report(args: &Args, sheet: &Sheet, outputs: &Outputs, terminal: &Terminal) ->
     let chart = Chart::new(&summary, score, args.against.as_deref())?;
     let charts =
         outputs.chart.iter().map(|file| file.stage(|out| out.write_all(chart.svg().as_bytes())));
+    let pages = outputs
+        .page
+        .iter()
+        .map(|file| file.stage(|out| write::laboratory::sweep_page(out, &summary, score, &chart)));
     let summaries = outputs.summary.iter().map(|file| file.stage(|out| summary.write_csv(out)));
     charts
+        .chain(pages)
         .chain(summaries)
         .collect::<Result<Vec<_>>>()?
         .into_iter()

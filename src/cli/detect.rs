@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use clap::ValueEnum;
 use uncnet::methods::{Method, Scale, Stop};
 use uncnet::read::Input;
 use uncnet::write::{self, Report};
@@ -10,7 +11,7 @@ use uncnet::{DEFAULT_SEED, Error, Options, Result, Run};
 
 use super::Format;
 use super::input::{NetworkArgs, TruthArgs};
-use super::outputs::{OutputArgs, format_of, unknown_format};
+use super::outputs::{Drawing, Extra, OutputArgs, format_of, unknown_format};
 use super::terminal::Terminal;
 
 #[derive(clap::Args)]
@@ -134,8 +135,10 @@ pub fn run(method: &str, args: &Args, terminal: &Terminal) -> Result<()> {
     let options = args.method.options(Method::named(method)?);
     options.check()?;
     let ResultArgs { ref output, ref scores, ref trust, candidates, raw_names } = args.result;
-    let mut outputs =
-        output.check(args.network.paths(args.files.iter().chain(&args.truth.truth))?)?;
+    let mut outputs = output.check_with(
+        args.network.paths(args.files.iter().chain(&args.truth.truth))?,
+        Drawing::value_variants(),
+    )?;
     let (scores_file, trust_file) = (outputs.extra(scores)?, outputs.extra(trust)?);
     if trust.is_some() && !options.method.layers {
         return Err(Error::request(
@@ -144,7 +147,7 @@ pub fn run(method: &str, args: &Args, terminal: &Terminal) -> Result<()> {
         ));
     }
     let scores_format = |path: &PathBuf| {
-        format_of(path)
+        format_of::<Format>(path)
             .filter(|&format| format != Format::Table)
             .ok_or_else(|| unknown_format(path, "end its name in .csv or .json"))
     };
@@ -177,19 +180,20 @@ pub fn run(method: &str, args: &Args, terminal: &Terminal) -> Result<()> {
         Some(Format::Csv) => report.write_scores_csv(out, &input.account.file),
         _ => write::json(out, report.scores()),
     };
-    outputs.write(
-        terminal,
-        &report.headline(),
-        &[
-            (scores_file.as_ref(), &write_scores),
-            (trust_file.as_ref(), &|out| report.write_trust(out)),
-        ],
-        |out, format| match format {
-            Format::Table => report.write_table(out),
-            Format::Json => report.write_json(out),
-            Format::Csv => report.write_csv(out),
-        },
-    )
+    let write = |out: &mut dyn Write, format| match format {
+        Format::Table => report.write_table(out),
+        Format::Json => report.write_json(out),
+        Format::Csv => report.write_csv(out),
+    };
+    let extras: [Extra; 2] = [
+        (scores_file.as_ref(), &write_scores),
+        (trust_file.as_ref(), &|out| report.write_trust(out)),
+    ];
+    let picture =
+        std::cell::LazyCell::new(|| report.picture(super::view::file_name(&input.account.file)));
+    outputs.write_with(terminal, &report.headline(), &extras, write, |out, drawing| {
+        drawing.write(&picture, out)
+    })
 }
 
 /// Points a refusal of negative weights at the first of them.

@@ -1,23 +1,25 @@
 //! `uncnet evolve`.
 
+use std::io::Write;
 use std::path::PathBuf;
 
 use uncnet::analysis::{EvolveOptions, evolve};
 use uncnet::methods::{METHODS, Method};
+use uncnet::read::Input;
 use uncnet::write::EvolutionReport;
 use uncnet::{Error, Result, Run};
 
 use super::Format;
 use super::detect::MethodArgs;
 use super::input::NetworkArgs;
-use super::outputs::OutputArgs;
+use super::outputs::{Drawing, OutputArgs};
 use super::score::RelationArgs;
 use super::terminal::Terminal;
 
 pub const EXAMPLES: &str = "\
 Examples:
   uncnet evolve contacts.txt --columns source,target,time --window 1h
-  uncnet evolve monday.txt tuesday.txt wednesday.txt -o steps.csv";
+  uncnet evolve monday.txt tuesday.txt wednesday.txt -o steps.csv -o steps.html";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -53,8 +55,9 @@ pub fn run(args: &Args, terminal: &Terminal) -> Result<()> {
             "`uncnet score --threshold` takes a sweep",
         ));
     }
-    let outputs = args.output.check(args.network.paths(&args.files)?)?;
-    let network = args.network.read_steps(&args.files, terminal)?.network;
+    let outputs =
+        args.output.check_with(args.network.paths(&args.files)?, &[Drawing::Html, Drawing::Svg])?;
+    let Input { network, account } = args.network.read_steps(&args.files, terminal)?;
 
     let files: Vec<String> =
         args.network.layer_files(&args.files).map(|path| path.display().to_string()).collect();
@@ -72,9 +75,13 @@ pub fn run(args: &Args, terminal: &Terminal) -> Result<()> {
         options: &method,
         seed: args.method.seed,
     };
-    outputs.write(terminal, &report.headline(), &[], |out, format| match format {
+    let write = |out: &mut dyn Write, format| match format {
         Format::Table => report.write_table(out, args.span.is_some()),
         Format::Json => report.write_json(out),
         Format::Csv => report.write_csv(out),
+    };
+    outputs.write_with(terminal, &report.headline(), &[], write, |out, drawing| match drawing {
+        Drawing::Svg => report.write_svg(out),
+        _ => report.write_html(out, super::view::file_name(&account.file)),
     })
 }

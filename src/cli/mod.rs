@@ -3,6 +3,8 @@
 mod algos;
 mod bench;
 mod check;
+mod completions;
+mod datasets;
 mod detect;
 mod evolve;
 mod explain;
@@ -17,23 +19,24 @@ mod predict;
 mod score;
 mod similarity;
 mod terminal;
+mod view;
 mod worker;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use uncnet::{Error, Result};
 
 use terminal::Terminal;
 
 const EXAMPLES: &str = "\
 Examples:
-  uncnet detect network.txt                  communities, and how sure they are
-  uncnet detect network.txt -o result.csv    a row for each node and community
+  uncnet datasets karate                       write a built-in network to try
+  uncnet detect karate.txt                     communities, and how sure they are
+  uncnet detect karate.txt -o k.csv -o k.html  a row for each membership, and a page
+  uncnet explain karate.txt k.csv 10           why node 10 is where it is
   uncnet detect --algo osfcm karate.txt --truth karate.truth.txt
-  uncnet explain network.txt result.csv Ann  why Ann is where she is
-  uncnet info network.gml                    how a file is read, and what is in it
   uncnet bench --algo bayes,leiden --mu 0.1:0.7:0.1 -o runs.csv -o chart.svg";
 
 /// Finds communities in networks and says how sure it is
@@ -81,6 +84,8 @@ enum Command {
     Acdm(detect::Args),
     /// Say why a node is where a result puts it
     Explain(explain::Args),
+    /// Draw any tool's result as a page or a figure, or save it for Gephi
+    View(view::Args),
     /// Say how a file is read, and what its network is like
     Info(info::Args),
     /// List the methods and their parameters
@@ -104,6 +109,12 @@ enum Command {
     /// Check scores against minimums or a saved baseline
     #[command(after_help = check::EXAMPLE)]
     Check(check::Args),
+    /// List the built-in networks, or write them to files
+    Datasets(datasets::Args),
+    /// Print a script that completes commands and flags in a shell
+    Completions(completions::Args),
+    /// Print the man page
+    Man,
     #[command(hide = true)]
     RunCase(worker::Args),
 }
@@ -151,6 +162,10 @@ fn run(cli: Cli, terminal: &Terminal) -> Result<bool> {
         Command::Influence(args) => influence::run(&args, terminal),
         Command::Generate(args) => generate::run(&args, terminal),
         Command::Bench(args) => bench::run(&args, terminal),
+        Command::View(args) => view::run(&args, terminal),
+        Command::Datasets(args) => datasets::run(&args, terminal),
+        Command::Completions(args) => completions::run(&args, Cli::command(), terminal),
+        Command::Man => completions::man(Cli::command(), terminal),
         Command::RunCase(args) => worker::run(&args, terminal),
         Command::Check(args) => return check::run(&args, terminal),
     }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use uncnet::write::{Listing, OutputFile, Staged};
+use uncnet::write::{Listing, OutputFile, Picture, Staged};
 use uncnet::{Error, Result};
 
 use super::Format;
@@ -13,7 +13,8 @@ use super::terminal::Terminal;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
 pub struct OutputArgs {
-    /// Write the result to a .csv, .json or .txt file instead of printing it; may be repeated
+    /// Write the result to a .csv, .json or .txt file instead of printing it; may be repeated. Communities can
+    /// also be drawn in a .html page or a .svg figure, and saved as .gexf or .graphml
     #[arg(short, long, value_name = "FILE")]
     output: Vec<PathBuf>,
     /// The format to print, and that of an output file with another extension [default: table]
@@ -21,10 +22,31 @@ pub struct OutputArgs {
     format: Option<Format>,
 }
 
+/// The formats that only a file can have.
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Drawing {
+    Html,
+    Svg,
+    Gexf,
+    Graphml,
+}
+
+impl Drawing {
+    pub fn write(self, picture: &Picture, out: &mut dyn Write) -> io::Result<()> {
+        match self {
+            Self::Html => picture.write_html(out),
+            Self::Svg => picture.write_svg(out),
+            Self::Gexf => picture.write_gexf(out),
+            Self::Graphml => picture.write_graphml(out),
+        }
+    }
+}
+
 /// Paths that were checked before the work.
 pub struct Outputs<'a> {
     printed: Option<Format>,
     files: Vec<(OutputFile, Format)>,
+    drawings: Vec<(OutputFile, Drawing)>,
     /// The inputs, and the outputs so far.
     taken: Vec<&'a Path>,
 }
@@ -32,8 +54,8 @@ pub struct Outputs<'a> {
 /// A further file of a command, and what writes it.
 pub type Extra<'a> = (Option<&'a OutputFile>, &'a dyn Fn(&mut dyn Write) -> io::Result<()>);
 
-pub fn format_of(path: &Path) -> Option<Format> {
-    Format::from_str(path.extension()?.to_str()?, true).ok()
+pub fn format_of<F: ValueEnum>(path: &Path) -> Option<F> {
+    F::from_str(path.extension()?.to_str()?, true).ok()
 }
 
 pub fn unknown_format(path: &Path, help: &str) -> Error {
@@ -42,31 +64,83 @@ pub fn unknown_format(path: &Path, help: &str) -> Error {
 
 impl OutputArgs {
     pub fn check<'a>(&'a self, inputs: Vec<&'a Path>) -> Result<Outputs<'a>> {
+        self.check_with(inputs, &[])
+    }
+
+    /// For a command that can make these `drawings`.
+    pub fn check_with<'a>(
+        &'a self,
+        inputs: Vec<&'a Path>,
+        drawings: &[Drawing],
+    ) -> Result<Outputs<'a>> {
         let (dashes, paths): (Vec<&PathBuf>, Vec<_>) =
             self.output.iter().partition(|path| path.as_os_str() == "-");
         // A format that no file needed is meant for standard output.
-        let spare = self.format.filter(|_| paths.iter().all(|path| format_of(path).is_some()));
+        let spare = self.format.filter(|_| {
+            paths.iter().all(|path| {
+                format_of::<Format>(path).is_some() || format_of::<Drawing>(path).is_some()
+            })
+        });
         let printed = if paths.is_empty() || !dashes.is_empty() {
             Some(self.format.unwrap_or(Format::Table))
         } else {
             spare
         };
-        let mut outputs = Outputs { printed, files: Vec::new(), taken: inputs };
+        let mut outputs =
+            Outputs { printed, files: Vec::new(), drawings: Vec::new(), taken: inputs };
         for path in paths {
             let file = outputs.open(path)?;
             let is_plain =
                 path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("txt"));
-            let format = format_of(path).or(self.format).or(is_plain.then_some(Format::Table));
-            let format = format.ok_or_else(|| {
-                unknown_format(path, "end its name in .csv, .json or .txt, or give --format")
-            })?;
-            outputs.files.push((file, format));
+            match (
+                format_of(path),
+                format_of(path).or(self.format).or(is_plain.then_some(Format::Table)),
+            ) {
+                (Some(drawing), _) if drawings.contains(&drawing) => {
+                    outputs.drawings.push((file, drawing))
+                }
+                (None, Some(format)) => outputs.files.push((file, format)),
+                _ => {
+                    return Err(unknown_format(
+                        path,
+                        &format!(
+                            "end its name in .csv, .json, .txt{}, or give --format",
+                            endings(drawings)
+                        ),
+                    ));
+                }
+            }
         }
         Ok(outputs)
     }
 }
 
+fn endings(drawings: &[Drawing]) -> String {
+    drawings
+        .iter()
+        .filter_map(Drawing::to_possible_value)
+        .map(|value| format!(", .{}", value.get_name()))
+        .collect()
+}
+
 impl<'a> Outputs<'a> {
+    /// For a command that makes nothing but drawings.
+    pub fn of_drawings(paths: &'a [PathBuf], inputs: Vec<&'a Path>) -> Result<Self> {
+        let mut outputs =
+            Self { printed: None, files: Vec::new(), drawings: Vec::new(), taken: inputs };
+        for path in paths {
+            let drawing = format_of(path).ok_or_else(|| {
+                unknown_format(
+                    path,
+                    &format!("end its name in one of{}", &endings(Drawing::value_variants())[1..]),
+                )
+            })?;
+            let file = outputs.open(path)?;
+            outputs.drawings.push((file, drawing));
+        }
+        Ok(outputs)
+    }
+
     fn open(&mut self, path: &'a Path) -> Result<OutputFile> {
         let file = OutputFile::check(path, &self.taken)?;
         self.taken.push(path);
@@ -103,10 +177,25 @@ impl<'a> Outputs<'a> {
         extras: &[Extra],
         write: impl Fn(&mut dyn Write, Format) -> io::Result<()>,
     ) -> Result<()> {
+        self.write_with(terminal, headline, extras, write, |_, _| Ok(()))
+    }
+
+    /// The same for a command that can `draw`.
+    pub fn write_with(
+        &self,
+        terminal: &Terminal,
+        headline: &str,
+        extras: &[Extra],
+        write: impl Fn(&mut dyn Write, Format) -> io::Result<()>,
+        draw: impl Fn(&mut dyn Write, Drawing) -> io::Result<()>,
+    ) -> Result<()> {
         // Nothing is put in place until everything is written.
         let results = self.files.iter().map(|(file, format)| file.stage(|out| write(out, *format)));
+        let drawings =
+            self.drawings.iter().map(|(file, drawing)| file.stage(|out| draw(out, *drawing)));
         let extras = extras.iter().filter_map(|&(file, write)| Some(file?.stage(write)));
         results
+            .chain(drawings)
             .chain(extras)
             .collect::<Result<Vec<_>>>()?
             .into_iter()

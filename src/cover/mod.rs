@@ -199,11 +199,20 @@ impl Cover {
         self.candidates(node).first().map(|entry| entry.community)
     }
 
+    /// Whether any membership of `node` is in doubt. Being shared is not that.
+    pub fn is_doubtful(&self, node: u32) -> bool {
+        let members = self.members_of(node);
+        members.iter().any(|entry| {
+            entry
+                .confidence
+                .map_or(entry.doubtful && members.len() == 1, |value| value < CORE_CONFIDENCE)
+        })
+    }
+
     /// The region that one of `node`'s candidates puts it in.
     pub fn region(&self, node: u32, entry: &Membership) -> Region {
-        let sure = entry.confidence.map_or(!entry.doubtful, |value| value >= CORE_CONFIDENCE);
         match entry.member {
-            true if sure && self.members_of(node).len() == 1 => Region::Core,
+            true if self.members_of(node).len() == 1 && !self.is_doubtful(node) => Region::Core,
             true => Region::Boundary,
             false => Region::Outside,
         }

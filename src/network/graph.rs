@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use petgraph::Directed;
 use petgraph::csr::Csr;
+use petgraph::visit::{EdgeRef, GraphProp, IntoEdgeReferences, NodeIndexable};
 use rayon::prelude::*;
 
 use super::merge::{ArcValues, EdgeList, HalfEdge, Merged, Repeats, Weight, merge};
@@ -62,6 +63,27 @@ impl Graph {
     pub fn from_pairs(node_count: usize, pairs: impl IntoIterator<Item = [u32; 2]>) -> Self {
         let list = EdgeList::from(Vec::from_iter(pairs));
         Self::build(node_count, vec![list], false, Repeats::Auto).0
+    }
+
+    /// The graph of any petgraph type, directed if that is. Node `i` is the one of index `i`, each
+    /// edge has the `weight` that is given for it, and parallel edges add up.
+    ///
+    /// # Panics
+    /// If a weight is not finite.
+    pub fn from_petgraph<G: IntoEdgeReferences + NodeIndexable + GraphProp>(
+        graph: G,
+        mut weight: impl FnMut(G::EdgeRef) -> f64,
+    ) -> Self {
+        let mut list = EdgeList::default();
+        for edge in graph.edge_references() {
+            list.push(
+                graph.to_index(edge.source()) as u32,
+                graph.to_index(edge.target()) as u32,
+                Some(weight(edge)),
+            );
+        }
+        assert!(list.weights.iter().all(|weight| weight.is_finite()), "a weight is not finite");
+        Self::build(graph.node_bound(), vec![list], graph.is_directed(), Repeats::Sum).0
     }
 
     /// Builds a graph from records in parallel, in O(m), and says what was merged.

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use serde_json::{Map, Value, json};
 
 use super::rows::{self, fields};
-use super::text::short_list;
-use super::{MembershipRow, csv};
+use super::text::{decimal, short_list};
+use super::{MembershipRow, csv, pictures};
 use crate::analysis::{Event, EventKind, Evolution, Step};
 use crate::methods::Options;
 use crate::network::Network;
@@ -35,7 +35,7 @@ impl EvolutionReport<'_> {
     }
 
     /// All but the memberships.
-    pub(super) fn head(&self) -> Value {
+    fn head(&self) -> Value {
         let step = |step: &Step| {
             let communities = step
                 .ids
@@ -91,6 +91,53 @@ impl EvolutionReport<'_> {
             out.write_all(&bytes)?;
         }
         Ok(())
+    }
+
+    /// Writes the alluvial diagram.
+    ///
+    /// # Errors
+    /// If writing fails.
+    pub fn write_svg(&self, out: &mut dyn Write) -> io::Result<()> {
+        pictures::alluvial(out, &self.evolution.steps)
+    }
+
+    /// Writes the diagram and each step's events as a page called `title`.
+    ///
+    /// # Errors
+    /// If writing fails.
+    pub fn write_html(&self, out: &mut dyn Write, title: &str) -> io::Result<()> {
+        const EVENTS_SHOWN: usize = 30;
+        let row = |step: &Step| {
+            let figures = [
+                step.modularity,
+                step.from_previous.map(|pair| pair.estimate.quality),
+                step.from_previous.map(|pair| pair.change.quality),
+            ];
+            let more = (step.events.len() > EVENTS_SHOWN)
+                .then(|| format!("and {} more", step.events.len() - EVENTS_SHOWN));
+            let events: Vec<String> =
+                step.events.iter().take(EVENTS_SHOWN).map(in_words).chain(more).collect();
+            [step.name.clone(), step.nodes.len().to_string(), step.ids.len().to_string()]
+                .into_iter()
+                .chain(figures.map(|value| decimal(value, 3)))
+                .chain([events.join("; ")])
+                .collect()
+        };
+        pictures::page(out, title, &self.headline(), |out| {
+            writeln!(out, "<div class=\"wide\">")?;
+            self.write_svg(out)?;
+            writeln!(
+                out,
+                "</div>\n<p class=\"wide faint\">A block is a community, as tall as it has members, and keeps its number and colour. A stream is the members that two share. Grey blocks gather a step's smaller communities. Point at anything for its figures.</p>\n<div class=\"wide\">"
+            )?;
+            pictures::table(
+                out,
+                &["Step", "Nodes", "Communities", "Modularity", "Estimate", "Change", "Events"],
+                1..6,
+                self.evolution.steps.iter().map(row),
+            )?;
+            writeln!(out, "</div>")
+        })
     }
 
     /// The overall change, in a line.

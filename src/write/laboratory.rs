@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use super::text::{decimal, table};
+use super::{Chart, pictures};
 use crate::error::{counted, printable};
 use crate::generate::Realised;
 use crate::sweep::{Finding, Group, SweepSummary, Verdict};
@@ -45,6 +46,34 @@ pub fn realised(out: &mut dyn Write, made: &Realised) -> io::Result<()> {
 /// # Errors
 /// If writing fails.
 pub fn sweep(out: &mut dyn Write, summary: &SweepSummary, score: &str) -> io::Result<()> {
+    let (header, options, rows) = sweep_rows(summary, score);
+    table(out, &header, options..header.len(), rows.into_iter())
+}
+
+/// Writes the chart and the same table as a page.
+///
+/// # Errors
+/// If writing fails.
+pub fn sweep_page(
+    out: &mut dyn Write,
+    summary: &SweepSummary,
+    score: &str,
+    chart: &Chart,
+) -> io::Result<()> {
+    let (header, options, rows) = sweep_rows(summary, score);
+    let runs = summary.groups.iter().map(|group| group.finished).sum();
+    pictures::page(out, "Sweep", &format!("mean {score} of {}", counted(runs, "run")), |out| {
+        writeln!(out, "<div class=\"wide\">{}</div>\n<div class=\"wide\">", chart.svg())?;
+        pictures::table(out, &header, options..header.len(), rows.into_iter())?;
+        writeln!(out, "</div>")
+    })
+}
+
+/// The header, how many of its columns are options, and the rows.
+fn sweep_rows<'a>(
+    summary: &'a SweepSummary,
+    score: &'a str,
+) -> (Vec<&'a str>, usize, Vec<Vec<String>>) {
     let varying = summary.varying();
     let shown: Vec<usize> = (0..summary.options.len())
         .filter(|place| varying.contains(place) || summary.options[*place] == "algo")
@@ -71,7 +100,7 @@ pub fn sweep(out: &mut dyn Write, summary: &SweepSummary, score: &str) -> io::Re
         .map(|&place| summary.options[place].as_str())
         .chain(["finished", score, "sd", "communities", "seconds"])
         .collect();
-    table(out, &header, shown.len()..header.len(), summary.groups.iter().map(row))
+    (header, shown.len(), summary.groups.iter().map(row).collect())
 }
 
 /// One case of a check, as it is reported.

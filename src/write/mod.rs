@@ -1,4 +1,4 @@
-//! From results to JSON, CSV and readable text, and from those to files.
+//! From results to JSON, CSV, readable text and pictures, and from those to files.
 
 mod assessment;
 mod chart;
@@ -9,6 +9,7 @@ mod generated;
 mod json;
 pub mod laboratory;
 mod listing;
+mod pictures;
 mod rough;
 mod rows;
 pub mod text;
@@ -24,6 +25,7 @@ pub use chart::Chart;
 pub use evolution::EvolutionReport;
 pub use file::{OutputFile, Staged};
 pub use listing::Listing;
+pub use pictures::{PAGE_START, Picture, Subject};
 pub use rough::RoughReport;
 
 use crate::cover::{Cover, Membership, Region};
@@ -83,6 +85,23 @@ impl Report<'_> {
     pub fn scores(&self) -> &Scores {
         self.scores
             .get_or_init(|| Scores::new(&self.network.graph, &self.detection.cover, self.truth))
+    }
+
+    /// The result laid out, under the name `title`.
+    pub fn picture<'a>(&'a self, title: &'a str) -> Picture<'a> {
+        let Detection { cover, profiles, warnings, seed, .. } = self.detection;
+        let labels = (0..cover.community_count()).map(|community| community.to_string()).collect();
+        let subject = Subject {
+            network: self.network,
+            cover,
+            labels,
+            profiles,
+            truth: self.truth,
+            title,
+            headline: self.headline(),
+            warnings,
+        };
+        Picture::new(subject, crate::Run::new(*seed))
     }
 
     fn write_rows(

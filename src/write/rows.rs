@@ -50,6 +50,7 @@ pub(super) fn table(
         ..first.len() - first.values().rev().take_while(is_text).count();
     let cell = |value: &Value| match value {
         Value::String(text) => text.clone(),
+        Value::Bool(flag) => if *flag { "yes" } else { "no" }.to_owned(),
         Value::Number(number) if !number.is_f64() => number.to_string(),
         other => super::text::decimal(other.as_f64(), 4),
     };

@@ -6,6 +6,7 @@ use comfy_table::{CellAlignment, Table, presets};
 
 use super::Report;
 use crate::analysis::{Explanation, Summary};
+use crate::datasets::Dataset;
 use crate::error::{counted, printable};
 use crate::methods::{METHODS, Method, Structure};
 
@@ -57,7 +58,7 @@ pub(super) fn short_list(items: impl Iterator<Item = impl AsRef<str>>, total: us
 }
 
 /// A name, or the first few of a list of names.
-fn in_words(value: &serde_json::Value) -> String {
+pub(super) fn in_words(value: &serde_json::Value) -> String {
     let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
     items
         .iter()
@@ -331,6 +332,24 @@ pub fn explanation(out: &mut dyn Write, explanation: &Explanation) -> io::Result
         out,
         "\nA link to a shared neighbour counts by that neighbour's share in the community."
     )
+}
+
+/// Each data set with its size.
+pub fn dataset_rows(datasets: &[&Dataset]) -> Vec<serde_json::Value> {
+    let row = |dataset: &&Dataset| {
+        let (graph, Dataset { name, about, credit, truth, .. }) =
+            (dataset.network().graph, dataset);
+        serde_json::json!({"name": name, "nodes": graph.node_count(), "edges": graph.edge_count(), "truth": truth.is_some(), "about": about, "credit": credit})
+    };
+    datasets.iter().map(row).collect()
+}
+
+/// Writes those rows as a table.
+///
+/// # Errors
+/// If writing fails.
+pub fn datasets(out: &mut dyn Write, datasets: &[&Dataset]) -> io::Result<()> {
+    super::rows::table(out, dataset_rows(datasets))
 }
 
 /// Writes each method with its parameters.

@@ -1,0 +1,92 @@
+//! `uncnet view`.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use uncnet::write::{PAGE_START, Picture, Subject};
+use uncnet::{DEFAULT_SEED, Error, Result, Run};
+
+use super::input::{NetworkArgs, TruthArgs};
+use super::outputs::{Drawing, Outputs};
+use super::terminal::Terminal;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The network, or - for standard input
+    file: PathBuf,
+    /// Its communities: a result of uncnet or of another tool
+    result: PathBuf,
+    /// Write to a .html, .svg, .gexf or .graphml file; may be repeated [default: RESULT as .html]
+    #[arg(short, long, value_name = "FILE")]
+    output: Vec<PathBuf>,
+    /// The seed of the layout
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
+    seed: u64,
+    #[command(flatten)]
+    truth: TruthArgs,
+    #[command(flatten)]
+    network: NetworkArgs,
+}
+
+pub fn run(args: &Args, terminal: &Terminal) -> Result<()> {
+    let paths = if args.output.is_empty() {
+        vec![default_output(&args.result)?]
+    } else {
+        args.output.clone()
+    };
+    let inputs =
+        args.network.paths([&args.file, &args.result].into_iter().chain(&args.truth.truth))?;
+    let outputs = Outputs::of_drawings(&paths, inputs)?;
+    let mut input = args.network.read(std::slice::from_ref(&args.file), terminal)?;
+    let result = args.truth.layout.read_result(&args.result, &input.network, terminal)?;
+    let truth = args.truth.read(&mut input.network, terminal)?;
+    let warnings: Vec<String> =
+        [&result].into_iter().chain(&truth).flat_map(|read| read.warnings.clone()).collect();
+    warnings.iter().for_each(|warning| terminal.warn(warning));
+
+    let subject = Subject {
+        network: &input.network,
+        cover: &result.cover,
+        labels: result.labels.clone(),
+        profiles: &[],
+        truth: truth.as_ref().map(|truth| &truth.cover),
+        title: file_name(&input.account.file),
+        headline: format!(
+            "{} communities from {}",
+            result.labels.len(),
+            file_name(&args.result.to_string_lossy())
+        ),
+        warnings: &warnings,
+    };
+    let picture = Picture::new(subject, Run::new(args.seed));
+    let written: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
+    outputs.write_with(
+        terminal,
+        &format!("wrote {}", written.join(", ")),
+        &[],
+        |_, _| Ok(()),
+        |out, drawing: Drawing| drawing.write(&picture, out),
+    )
+}
+
+/// A picture is passed around, so it names a file without the folders that it was in.
+pub fn file_name(path: &str) -> &str {
+    path.rsplit(std::path::is_separator).next().unwrap_or(path)
+}
+
+/// Only an earlier page is replaced unasked.
+fn default_output(result: &Path) -> Result<PathBuf> {
+    let path = if result == Path::new("-") {
+        PathBuf::from("result.html")
+    } else {
+        result.with_extension("html")
+    };
+    let mut start = [0; PAGE_START.len()];
+    match std::fs::File::open(&path).map(|mut file| file.read_exact(&mut start)) {
+        Ok(_) if start != PAGE_START.as_bytes() => Err(Error::request(
+            format!("{} exists, and is no page of uncnet's", path.display()),
+            "name the page with -o",
+        )),
+        _ => Ok(path),
+    }
+}
