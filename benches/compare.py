@@ -1,54 +1,34 @@
 """Runs uncnet beside its peers, and prints time, peak memory, quality and the ratios."""
 
 import argparse
-import gzip
 import json
 import subprocess
 import sys
-from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+import jobs
+import stress
 from measure import HERE, WORK, Measure, median, peer, uncnet
-
-DATA = HERE.parent.parent / "shared" / "data"
-
-
-@dataclass
-class Target:
-    """How many times as fast as the peer uncnet must be, and within what memory and scores."""
-
-    speed: float = 0
-    megabytes: float = float("inf")
-    nmi: float = 0
-    onmi: float = 0
-    modularity: float = 0
-    modularity_gap: float = float("inf")
-
-    def verdict(self, ours: Measure, theirs: Measure) -> str:
-        if self == Target():
-            return ""
-        floors = {"nmi": self.nmi, "onmi": self.onmi, "modularity": self.modularity}
-        gap = theirs.scores.get("modularity", 0) - ours.scores.get("modularity", 0)
-        checks = {
-            "time": theirs.seconds >= self.speed * ours.seconds,
-            "memory": ours.megabytes <= self.megabytes,
-            "quality": gap <= self.modularity_gap
-            and all((ours.scores.get(name) or 0) >= floor for name, floor in floors.items()),
-        }
-        missed = [name for name, met in checks.items() if not met]
-        return f"{self.speed:.3g}x: " + (f"MISSED {', '.join(missed)}" if missed else "met")
-
+from table import COMPARISON, DATA, Rivals, Target, compare, folder, header, row
 
 # CoDeSEG's package lacks the setting that it is best at, which took 12 times PLM's time here.
 CODESEG_OVER_PLM = 12
+FAMILY_DEFAULT = Target(speed=1, megabytes=1500, nmi=0.97)
+BEATS_CODESEG = Target(speed=2 / CODESEG_OVER_PLM, onmi=0.8)
+FITS = Target(megabytes=2000, onmi=0.8)
+SET_METHODS = {
+    "spa": ["vsfcm", "kpcm", "alpha", "threeway"],
+    "rough": ["threeway", "peaks", "dynamics", "connectedness", "links"],
+}
+FUZZY_METHODS = ["signal", "spectral", "peaks", "twostage", "walk", "nmf", "fcan"]
 DETECTION = {
     "lfr100k": {"leiden": Target(), "bayes": Target(), "osfcm": Target()},
     "lfr1m": {
         "leiden": Target(speed=5, megabytes=350, modularity_gap=0.001),
         "bayes": Target(speed=1.5, megabytes=800, nmi=0.99),
         "osfcm": Target(speed=2, megabytes=800, nmi=0.98),
+        **dict.fromkeys(["spa", "rough", "fuzzy"], FAMILY_DEFAULT),
     },
     "com-dblp": {
         "leiden": Target(speed=2.5, modularity=0.830),
@@ -59,6 +39,13 @@ DETECTION = {
         "leiden": Target(),
         "bayes": Target(speed=10 / CODESEG_OVER_PLM, onmi=0.98),
         "osfcm": Target(),
+        **{
+            f"{family}-{name}": BEATS_CODESEG
+            for family, names in SET_METHODS.items()
+            for name in names
+        },
+        **{f"fuzzy-{name}": FITS for name in FUZZY_METHODS},
+        "mocbt": Target(),
     },
 }
 # The peers that read each format. NetworKit's GraphML reader is in Python, and the slower.
@@ -71,25 +58,6 @@ FORMATS = {
     "mtx": ["networkit"],
     "graph": ["networkit"],
 }
-
-
-def row(*cells: object) -> None:
-    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
-
-
-def header(*names: str) -> None:
-    print()
-    row(*names)
-    print("|" + "---|" * len(names))
-
-
-def folder(name: str) -> Path | None:
-    """The graph's folder in the work folder. Graphs that are not generated come from the data."""
-    if not (WORK / name / "edges.txt").exists():
-        for packed in (DATA / name).glob("*.txt.gz"):
-            (WORK / name).mkdir(parents=True, exist_ok=True)
-            (WORK / name / packed.stem).write_bytes(gzip.decompress(packed.read_bytes()))
-    return WORK / name if (WORK / name / "edges.txt").exists() else None
 
 
 def quality(graph: Path, method: str) -> dict[str, float]:
@@ -128,32 +96,10 @@ def detection(repeats: int) -> None:
 
     header("Method", "karate, ms (target 10)", "lfr1m over lfr100k (target 15)")
     karate = HERE.parent / "datasets" / "karate.txt"
-    for method in DETECTION["lfr1m"]:
+    for method in DETECTION["lfr100k"]:
         small = median([uncnet("detect", karate, "--algo", method) for _ in range(21)])
         growth = seconds["lfr1m", method] / seconds["lfr100k", method]
         row(method, f"{1000 * small.seconds:.1f}", f"{growth:.1f}")
-
-
-Rivals = dict[str, Callable[[], Measure]]
-COMPARISON = ["Seconds", "MB", "Against", "Its seconds", "Times as fast", "Target"]
-
-
-def compare(
-    job: str, command: list[str | Path], rivals: Rivals, speed: float, repeats: int
-) -> None:
-    """Prints a row for one uncnet command beside the fastest of its rivals."""
-    ours: list[Measure] = []
-    theirs: dict[str, list[Measure]] = {name: [] for name in rivals}
-    for _ in range(repeats):
-        ours += [uncnet(*command) for _ in range(3)]
-        for name, run in rivals.items():
-            # One run is enough of a rival that takes this long.
-            if not any(earlier.seconds > 10 for earlier in theirs[name]):
-                theirs[name].append(run())
-    name = min(theirs, key=lambda name: median(theirs[name]).seconds)
-    own, best = median(ours), median(theirs[name])
-    cost = [f"{own.seconds:.3f}", f"{own.megabytes:.0f}", name, f"{best.seconds:.2f}"]
-    row(job, *cost, f"{best.seconds / own.seconds:.2f}", Target(speed).verdict(own, best))
 
 
 def reading(repeats: int) -> None:
@@ -191,19 +137,32 @@ def laboratory(repeats: int) -> None:
     small, large = WORK / "olfr5k", WORK / "lfr1m"
     uncnet("generate", "lfr", "--nodes=5000", "--on=500", "--om=4", "-o", small)
     score(small, {"cdlib's ONMI and omega": partial(peer, "cdlib", "score", small)}, 100)
-    score(large, {"NetworKit PLM": partial(peer, "networkit", "plm", large / "edges.txt")}, 4)
+    plm: Rivals = {"NetworKit PLM": partial(peer, "networkit", "plm", large / "edges.txt")}
+    score(large, plm, 4)
+    rough: list[str | Path] = ["score", large / "edges.txt", large / "result.csv", "--rough"]
+    compare("Rough Net on lfr1m", lambda: uncnet(*rough), plm, 1, repeats)
 
 
 def main() -> None:
-    parts = {"detection": detection, "reading": reading, "laboratory": laboratory}
+    parts = {
+        "detection": detection,
+        "reading": reading,
+        "laboratory": laboratory,
+        "rivals": jobs.against_rivals,
+        "limits": jobs.against_limits,
+        "scale": stress.scale,
+        "stress": stress.everything,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=parts, help="run one part")
+    parser.add_argument(
+        "--only", choices=parts, nargs="+", default=list(parts), help="the parts to run"
+    )
     parser.add_argument("--repeats", type=int, default=3, help="runs to take the median of")
     arguments = parser.parse_args()
     # In a process of its own, since a child's peak memory counts its parent's.
     subprocess.run([sys.executable, HERE / "graphs.py", WORK], check=True)
     for name, part in parts.items():
-        if arguments.only in (None, name):
+        if name in arguments.only:
             part(arguments.repeats)
 
 

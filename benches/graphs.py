@@ -108,6 +108,57 @@ def other_formats(folder: Path) -> None:
     nk.graphio.METISGraphWriter().write(graph, str(folder / "edges.graph"))
 
 
+def kernel_inputs(work: Path) -> None:
+    """Points and memberships for c-means, and a walk of 30 nodes from each of lfr100k's."""
+    if (work / "walks.txt").exists():
+        return
+    random = np.random.default_rng(1)
+    centres = random.normal(size=(50, 32)) * 3
+    points = centres[random.integers(50, size=100_000)] + random.normal(size=(100_000, 32))
+    np.savetxt(work / "points.txt", points, "%.4f")
+    np.savetxt(work / "start.txt", random.integers(1, 100, size=(100_000, 50)), "%d")
+    edges = read_pairs(work / "lfr100k" / "edges.txt")
+    arcs = np.unique(np.vstack([edges, edges[:, ::-1]]), axis=0)
+    nodes, firsts, degrees = np.unique(arcs[:, 0], return_index=True, return_counts=True)
+    steps = [random.permutation(nodes)]
+    for _ in range(29):
+        at = np.searchsorted(nodes, steps[-1])
+        steps.append(arcs[firsts[at] + random.integers(degrees[at]), 1])
+    write_lines(work / "walks.txt", " ".join(["%d"] * 30) + "\n", np.column_stack(steps))
+
+
+def with_text(folder: Path) -> None:
+    """30 words for each node: a third from its community's own 40, and the rest common ones."""
+    if not (folder / "words.txt").exists():
+        truth, random = read_pairs(folder / "truth.txt"), np.random.default_rng(1)
+        shape = (len(truth), 30)
+        own = 40 * truth[:, 1:] + random.integers(40, size=shape)
+        words = np.where(random.random(shape) < 1 / 3, own, random.zipf(1.2, shape) % 20_000)
+        rows = np.column_stack([truth[:, 0], words])
+        write_lines(folder / "words.txt", "%d" + " w%d" * 30 + "\n", rows)
+
+
+def awkward(work: Path, size: int) -> None:
+    """Graphs of about `size` edges that nothing was tuned on."""
+    nodes, random = np.arange(size), np.random.default_rng(1)
+    pairs = np.column_stack(np.triu_indices(int((4 * size) ** 0.5), 1))
+    graphs = {
+        "star": np.column_stack([0 * nodes, nodes + 1]),
+        "path": np.column_stack([nodes, nodes + 1]),
+        "dense": pairs[random.random(len(pairs)) < 0.5],
+        "tiny components": np.column_stack([2 * nodes, 2 * nodes + 1]),
+        "heavy tail": (size / 4 * random.random((size, 2)) ** 3).astype(np.int64),
+    }
+    for name, edges in graphs.items():
+        template = "user_%d user_%d\n" if name == "heavy tail" else "%d %d\n"
+        if not (work / f"{name} {size}.txt").exists():
+            write_lines(work / f"{name} {size}.txt", template, edges)
+
+
 if __name__ == "__main__":
     other_formats(lfr(Path(sys.argv[1]), "lfr100k", 100_000))
     with_text_names(lfr(Path(sys.argv[1]), "lfr1m", 1_000_000))
+    kernel_inputs(Path(sys.argv[1]))
+    with_text(Path(sys.argv[1], "lfr100k"))
+    for edge_count in [100_000, 1_000_000]:
+        awkward(Path(sys.argv[1]), edge_count)

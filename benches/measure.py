@@ -34,14 +34,19 @@ def process(command: list[str]) -> tuple[Measure, str]:
     return Measure(time.perf_counter() - start, usage.ru_maxrss / 1024), output
 
 
-def uncnet(*arguments: str | Path) -> Measure:
-    return process([str(UNCNET), "--quiet", f"--threads={THREADS}", *map(str, arguments)])[0]
+def uncnet(*arguments: str | Path, threads: int = THREADS) -> Measure:
+    return process([str(UNCNET), "--quiet", f"--threads={threads}", *map(str, arguments)])[0]
+
+
+def timing_itself(*command: object) -> Measure:
+    """Runs a program whose last line is JSON with its own seconds, and any scores."""
+    measure, output = process(list(map(str, command)))
+    scores = json.loads(output.splitlines()[-1])
+    return Measure(scores.pop("seconds"), measure.megabytes, scores)
 
 
 def peer(tool: str, job: str, argument: object) -> Measure:
-    measure, output = process([sys.executable, str(HERE / "peer.py"), tool, job, str(argument)])
-    scores = json.loads(output.splitlines()[-1])
-    return Measure(scores.pop("seconds"), measure.megabytes, scores)
+    return timing_itself(sys.executable, HERE / "peer.py", tool, job, argument)
 
 
 def median(runs: list[Measure]) -> Measure:

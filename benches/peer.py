@@ -81,12 +81,76 @@ def cdlib(folder: str) -> dict[str, float]:
     return {"seconds": time.perf_counter() - start, "onmi": onmi, "omega": omega}
 
 
+def timed(work: Callable[[], object]) -> dict[str, float]:
+    start = time.perf_counter()
+    work()
+    return {"seconds": time.perf_counter() - start}
+
+
+def cmeans(folder: str) -> dict[str, float]:
+    import numpy as np
+    from skfuzzy.cluster import cmeans
+
+    points, start = (np.loadtxt(Path(folder, name)).T for name in ["points.txt", "start.txt"])
+    return timed(lambda: cmeans(points, len(start), 2, 0, 20, init=start / start.sum(0)))
+
+
+def spectral(tool: str, argument: str) -> dict[str, float]:
+    """From the edge list of `PATH,K` to K clusters."""
+    import numpy as np
+    from scipy.sparse import coo_matrix
+    from sklearn.cluster import KMeans, SpectralClustering
+    from sknetwork.embedding import Spectral
+
+    path, count = argument.split(",")[0], int(argument.split(",")[1])
+
+    def work() -> object:
+        pairs = np.loadtxt(path, dtype=np.int32)
+        pairs -= pairs.min()
+        size = pairs.max() + 1
+        half = coo_matrix((np.ones(len(pairs)), tuple(pairs.T)), (size, size)).tocsr()
+        if tool == "sknetwork":
+            return KMeans(count, n_init=1).fit(Spectral(count).fit_transform(half + half.T))
+        method = SpectralClustering(count, affinity="precomputed", eigen_solver="lobpcg", n_init=1)
+        return method.fit(half + half.T)
+
+    return timed(work)
+
+
+def gensim(path: str) -> dict[str, float]:
+    from gensim.models import Word2Vec
+
+    walks = [line.split() for line in Path(path).read_text().splitlines()]
+    model = Word2Vec(vector_size=32, sg=1, min_count=1, sample=0, workers=THREADS)
+    model.build_vocab(walks)
+    return timed(lambda: model.train(walks, total_examples=len(walks), epochs=1))
+
+
+def multiplex(path: str) -> dict[str, float]:
+    import igraph as ig
+    import leidenalg
+    import numpy as np
+
+    def work() -> object:
+        rows = np.loadtxt(path, dtype=np.int64) - 1
+        size = int(rows[:, 1:].max()) + 1
+        layers = [ig.Graph(size, rows[rows[:, 0] == at, 1:]) for at in np.unique(rows[:, 0])]
+        return leidenalg.find_partition_multiplex(layers, leidenalg.ModularityVertexPartition)
+
+    return timed(work)
+
+
 JOBS: dict[str, Callable[[str], dict[str, float]]] = {
     "networkit plm": partial(networkit, "plm"),
     "networkit read": partial(networkit, "read"),
     "networkit lfr": lambda nodes: lfr(int(nodes)),
     "igraph read": igraph,
     "cdlib score": cdlib,
+    "skfuzzy cmeans": cmeans,
+    "sknetwork spectral": partial(spectral, "sknetwork"),
+    "sklearn spectral": partial(spectral, "sklearn"),
+    "gensim skipgram": gensim,
+    "leidenalg multiplex": multiplex,
 }
 
 if __name__ == "__main__":

@@ -14,7 +14,9 @@ def case(points: int, centres: int, fuzzifier: float, iterations: int) -> dict[s
     groups = random.normal(size=(centres, 3)) * 4
     data = (groups[np.arange(points) % centres] + random.normal(size=(points, 3))).round(2)
     start = random.integers(1, 10, size=(points, centres))
-    found = cmeans(data.T, centres, fuzzifier, 0, iterations, init=(start / start.sum(1)[:, None]).T)
+    found = cmeans(
+        data.T, centres, fuzzifier, 0, iterations, init=(start / start.sum(1)[:, None]).T
+    )
     return {
         "points": data.tolist(),
         "start": start.tolist(),

@@ -12,7 +12,7 @@ use crate::stages::connection::{Kernel, Records, Room, Topical, TwoHops};
 use crate::stages::nearest::nearest;
 
 /// The pairs to measure in all when each node's nearest are sought, and at least for each one wanted.
-const SHORTLIST: [usize; 2] = [2_000_000, 3];
+const SHORTLIST: [usize; 2] = [300_000, 3];
 
 /// Which pairs to measure.
 #[derive(Clone, Debug)]
@@ -125,7 +125,11 @@ pub fn relations(
     let shortlist = |search: &mut TwoHops, node: u32, most: usize| {
         let reached = search.around(node, 0);
         reached.retain(|near| (near.0 as usize) < graph.node_count());
-        reached.sort_by(|a, b| b.1.resource.total_cmp(&a.1.resource));
+        if reached.len() > most {
+            reached.select_nth_unstable_by(most, |a, b| {
+                b.1.resource.total_cmp(&a.1.resource).then(a.0.cmp(&b.0))
+            });
+        }
         let mut others: Vec<u32> = reached
             .iter()
             .take(most)
@@ -138,7 +142,7 @@ pub fn relations(
     };
     let on_edges = (features == Features::LinksKeepingEdge).then(|| kernel.on_edges(1.0));
     let connect = |room: &mut Room, u, v| {
-        let found = kernel.pair(u, v, room).connection;
+        let found = kernel.pair(u, v, room);
         let Some((values, arc)) = on_edges.as_ref().zip(joint.arc(u, v)) else { return found };
         let opposed = if joint.chance().is_signed() { found.opposed } else { 0 };
         Connection {

@@ -1,5 +1,6 @@
 //! Packing the communities' discs, so that linked ones lie side by side and none overlap.
 
+use std::collections::BTreeMap;
 use std::f32::consts::TAU;
 
 use rand::RngExt;
@@ -12,7 +13,7 @@ use crate::Run;
 pub(super) const GAP: f32 = 0.9;
 const ANGLES: usize = 24;
 /// The pull to the middle, beside 1 for all of a community's links together. Pictures are wide, so it is harder vertically.
-const GRAVITY: Spot = [0.5, 0.8];
+const GRAVITY: Spot = [0.42, 0.54];
 /// Up to this many discs, each is taken out and placed again a few times.
 const FEW: usize = 60;
 
@@ -25,7 +26,7 @@ pub(super) fn pack(
     let mut discs: Vec<Disc> =
         sizes.iter().map(|&size| Disc { centre: [0.0; 2], radius: radius_for(size) }).collect();
     let (largest, rest) = ranking.split_at(ranking.len().min(PLACED));
-    let mut linked: std::collections::BTreeMap<u32, Vec<(u32, f32)>> =
+    let mut linked: BTreeMap<u32, Vec<(u32, f32)>> =
         largest.iter().map(|&community| (community, Vec::new())).collect();
     for (own, other, weight) in
         links.iter().flat_map(|&(a, b, weight)| [(a, b, weight), (b, a, weight)])
@@ -34,12 +35,13 @@ pub(super) fn pack(
         linked.entry(own).or_default().push((other, weight * weight));
     }
     // The gap grows with the discs, so that links can be seen between them in a large picture.
-    let gap = GAP.max(
-        largest.get(largest.len() / 2).map_or(0.0, |&middle| discs[middle as usize].radius / 4.0),
-    );
+    let gap = GAP.max(largest.get(largest.len() / 2).map_or(0.0, |&middle| {
+        discs[middle as usize].radius * if largest.len() > FEW { 0.9 } else { 0.3 }
+    }));
     let (mut placed, mut rng) = (Vec::new(), run.rng());
+    let order = by_attachment(largest, &linked);
     for &community in
-        largest.iter().cycle().take(largest.len() * if largest.len() <= FEW { 4 } else { 1 })
+        order.iter().cycle().take(order.len() * if order.len() <= FEW { 4 } else { 1 })
     {
         placed.retain(|&other| other != community);
         let pulls: Vec<(Spot, f32)> = linked[&community]
@@ -75,6 +77,22 @@ pub(super) fn pack(
         edge += width;
     }
     discs
+}
+
+/// From the largest on, always the community with the strongest link to one before it, so that there is still room beside that.
+fn by_attachment(largest: &[u32], linked: &BTreeMap<u32, Vec<(u32, f32)>>) -> Vec<u32> {
+    let (mut left, mut order): (Vec<_>, _) =
+        (largest.iter().rev().map(|&community| (community, 0.0_f32)).collect(), Vec::new());
+    while let Some(next) = (0..left.len()).max_by(|&a, &b| left[a].1.total_cmp(&left[b].1)) {
+        let community = left.remove(next).0;
+        for &(other, weight) in &linked[&community] {
+            left.iter_mut()
+                .filter(|entry| entry.0 == other)
+                .for_each(|entry| entry.1 = entry.1.max(weight));
+        }
+        order.push(community);
+    }
+    order
 }
 
 /// Of the free spots that touch one of `others` at this `clearance`, the nearest to what pulls.

@@ -12,7 +12,7 @@ use crate::network::{Adjacency, Graph};
 use crate::stages::contract::contract;
 
 /// The largest communities are placed by their links, and the rest in rings around them.
-pub const PLACED: usize = 300;
+pub const PLACED: usize = 200;
 /// Up to this many nodes, shared ones leave their disc to stand between their communities.
 pub const SMALL: usize = 1500;
 

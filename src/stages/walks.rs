@@ -59,8 +59,12 @@ pub(crate) fn embed_walks<const WIDTH: usize>(
         (1..row.len()).for_each(|arc| row[arc] += row[arc - 1])
     });
     let linked: Vec<u32> = graph.nodes().filter(|&node| graph.degree(node) > 0).collect();
-    let rounds = walks.per_node.max(FEWEST_STEPS / (linked.len() * walks.length).max(1));
-    let mut starts = linked.repeat(rounds);
+    // A node with few edges has few ways to leave.
+    let starts: Vec<u32> = linked
+        .iter()
+        .flat_map(|&node| std::iter::repeat_n(node, walks.per_node.min(graph.degree(node))))
+        .collect();
+    let mut starts = starts.repeat((FEWEST_STEPS / (starts.len() * walks.length).max(1)).max(1));
     starts.shuffle(&mut run.fork(0).rng());
 
     let walk_batch = |batch: usize| {

@@ -24,7 +24,7 @@ pub fn methods() -> impl Iterator<Item = &'static str> {
     uncnet::methods::METHODS.iter().map(|method| method.name)
 }
 
-/// A folder that holds the repository's data sets.
+/// A folder that is removed afterwards.
 pub struct Scratch(tempfile::TempDir);
 
 pub struct Outcome {
@@ -34,8 +34,13 @@ pub struct Outcome {
 }
 
 impl Scratch {
+    pub fn empty() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// A folder that holds the repository's data sets.
     pub fn new() -> Self {
-        let scratch = Self(tempfile::tempdir().unwrap());
+        let scratch = Self::empty();
         for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/datasets")).unwrap() {
             let entry = entry.unwrap();
             std::fs::copy(entry.path(), scratch.0.path().join(entry.file_name())).unwrap();

@@ -81,8 +81,8 @@ test("a large network opens on its communities, says what it leaves out, and dri
   uncnet("detect big/edges.txt -o big.csv");
   uncnet("view big/edges.txt big.csv");
   await inBrowser("big.html", async (page) => {
-    assert.deepEqual([await page.locator("#canvas .node").count(), await page.locator("#canvas .disc").count()], [0, 300]);
-    assert.match(await page.textContent("#caption"), /the 300 largest of \d+ communities/);
+    assert.deepEqual([await page.locator("#canvas .node").count(), await page.locator("#canvas .disc").count()], [0, 200]);
+    assert.match(await page.textContent("#caption"), /the 200 largest of \d+ communities/);
     await page.click('#canvas .disc[data-community="0"]');
     assert.ok((await page.locator("#canvas .node").count()) >= 55);
     await page.locator("#canvas .node").first().click();

@@ -5,7 +5,7 @@ use rand::seq::SliceRandom;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{Predictor, shortlist, signs_of, with_predictor};
+use super::{Predictor, signs_of, with_predictor};
 use crate::Run;
 use crate::error::{Error, Result, counted};
 use crate::network::{Adjacency, Network};
@@ -125,7 +125,7 @@ fn link_scores(
     let aucs =
         aucs(compared.map(|pairs| pairs.par_iter().map_init(Room::default, scores).collect()))?;
     let [count, adamic_adar, resource] =
-        predictor.best_pairs(None, shortlist(hidden.len()), CLASSICAL);
+        predictor.best_pairs(None, predictor.shortlist(hidden.len()), CLASSICAL);
     let best = [
         predictor.ranked(&resource).into_iter().map(|ranked| ranked.1).collect(),
         count,

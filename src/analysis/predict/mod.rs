@@ -44,10 +44,11 @@ pub struct Prediction<'a> {
 /// The `count` likeliest missing links, overall or at one node, among the pairs two hops apart.
 pub fn predict(network: &Network, node: Option<u32>, count: usize) -> Vec<Prediction<'_>> {
     with_predictor(network, &signs_of(network), |predictor| {
-        let [candidates] = predictor.best_pairs(node, shortlist(count), [|shared| shared.resource]);
+        let [candidates] =
+            predictor.best_pairs(node, predictor.shortlist(count), [|shared| shared.resource]);
         let mut room = Room::default();
         let describe = |(score, [u, v]): (f64, [u32; 2])| {
-            let found = predictor.kernel.pair(u, v, &mut room).connection;
+            let found = predictor.kernel.pair(u, v, &mut room);
             let signed = network.graph.is_signed();
             let positive =
                 signed.then(|| 1.0 / (1.0 + libm::exp(-predictor.sign_odds([u, v], &mut room))));
@@ -66,10 +67,6 @@ pub fn predict(network: &Network, node: Option<u32>, count: usize) -> Vec<Predic
         };
         predictor.ranked(&candidates).into_iter().take(count).map(describe).collect()
     })
-}
-
-fn shortlist(wanted: usize) -> usize {
-    wanted.saturating_mul(SHORTLIST[1]).max(SHORTLIST[0])
 }
 
 /// The network's joined pairs, each of weight 1 or −1.
@@ -127,7 +124,7 @@ struct Predictor<'a> {
 impl<'a> Predictor<'a> {
     /// The weight of the shared features, and of the different ones by how closely they are tied to the other end.
     fn score(&self, [u, v]: [u32; 2], room: &mut Room) -> f64 {
-        let found = self.kernel.pair(u, v, room);
+        let found = self.kernel.evidence(u, v, room);
         let [a, b] = [u, v].map(|node| self.joint.degree(node) as f64 + 1.0);
         // Where nothing connects two nodes, that says least of one with few links.
         let benefit_of_doubt = 1e-9 * a.max(b) / a.min(b);
@@ -145,11 +142,19 @@ impl<'a> Predictor<'a> {
     /// The log odds of a positive sign: the ends' rates, moved by SNCD's trend a / c.
     fn sign_odds(&self, pair: [u32; 2], room: &mut Room) -> f64 {
         let (found, baseline) =
-            (self.kernel.pair(pair[0], pair[1], room).connection, self.sign_baseline(pair));
+            (self.kernel.pair(pair[0], pair[1], room), self.sign_baseline(pair));
         // Two ordinary nodes should have the network's own odds.
         let odds = |chance: f64| chance / (1.0 - chance);
         libm::log(odds(baseline) * odds(1.0 - self.overall) / odds((1.0 - self.overall).powi(2)))
             + BALANCE_WEIGHT * libm::log(f64::from(found.same + 1) / f64::from(found.opposed + 1))
+    }
+
+    /// How many pairs to score in full for so many `wanted`. Fewer are afforded where paths are many.
+    fn shortlist(&self, wanted: usize) -> usize {
+        const PATHS: usize = 500_000_000;
+        let paths_per_pair =
+            (self.graph.arc_count() / self.graph.node_count().max(1)).pow(2).max(1);
+        wanted.saturating_mul(SHORTLIST[1]).max(SHORTLIST[0].min(PATHS / paths_per_pair))
     }
 
     fn ranked(&self, pairs: &[[u32; 2]]) -> Vec<(f64, [u32; 2])> {

@@ -180,7 +180,7 @@ mod tests {
     fn every_gradient_matches_finite_differences() {
         let (mut network, mut rng) = (Network::from(any_graph(1, 40, 120)), rng(1));
         let mut text = |node: usize| {
-            (node % 9 > 0).then(|| {
+            (!node.is_multiple_of(9)).then(|| {
                 (0..node % 7 + 1).map(|_| format!("w{} ", rng.random_range(0..15))).collect()
             })
         };

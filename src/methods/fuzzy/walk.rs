@@ -29,7 +29,7 @@ pub(in crate::methods) const METHOD: Method = Method {
 
 parameters! {
     struct Walk {
-        /// Walks from each node; a small network gets more
+        /// Walks from each node, up to its degree; a small network gets more
         walks: usize = 4, 1..=200;
         /// Nodes in a walk
         length: usize = 30, 2..=500;

@@ -58,7 +58,7 @@ impl DenseCMeans {
     /// Alternates centres and memberships, from the memberships `start`. Both arrays have a row for each point.
     ///
     /// # Errors
-    /// If an array is empty, their rows differ in number, a value is not finite, or the fuzzifier is not above 1.
+    /// If an array is empty, their rows differ in number, a value is not finite, or the fuzzifier is out of range.
     pub fn cluster(
         &self,
         points: ArrayView2<f32>,
@@ -70,11 +70,11 @@ impl DenseCMeans {
             || start.is_empty()
             || points.nrows() != start.nrows()
             || !are_numbers
-            || !(self.fuzzifier > 1.0)
+            || !(1.001..=1000.0).contains(&self.fuzzifier)
         {
             return Err(Error::request(
                 "fuzzy c-means cannot start from this",
-                "give finite points, a row of memberships for each, and a fuzzifier above 1",
+                "give finite points, a row of memberships for each, and a fuzzifier from 1.001 to 1000",
             ));
         }
         Ok(self.run(points, start))

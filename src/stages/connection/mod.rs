@@ -4,6 +4,7 @@
 //! neighbourhoods. One kernel gives WCCD on plain and weighted networks, SNCD on signed ones and
 //! TANCD where users follow topics; `records` has the form for attributes.
 
+mod pair;
 mod records;
 mod topics;
 mod two_hops;
@@ -11,15 +12,13 @@ mod two_hops;
 use rayon::prelude::*;
 use serde::Serialize;
 
+pub(crate) use pair::Room;
 pub(crate) use records::Records;
 pub(crate) use topics::{Topical, topic_weighted};
 pub(crate) use two_hops::{Shared, TwoHops};
 
-use super::similarity::{common_neighbours, for_shared, over_edges};
+use super::similarity::{common_neighbours, over_edges};
 use crate::network::Adjacency;
-
-/// Paths between two hubs are looked for among this many neighbours of the lesser.
-const LONGEST_SEARCH: usize = 2048;
 
 /// How two nodes' features divide, and their weighted sum.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -48,17 +47,6 @@ impl Connection {
     pub fn trend(&self) -> Option<f64> {
         (self.opposed > 0).then(|| f64::from(self.same) / f64::from(self.opposed))
     }
-}
-
-/// A connection degree with the sums behind it, for link prediction.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Evidence {
-    pub connection: Connection,
-    /// The weight of the shared features, and of the shared nodes whose signs disagree.
-    pub agreeing: f64,
-    pub disagreeing: f64,
-    /// Over the paths of three edges between the two, the product of the inner nodes' weights.
-    pub paths: f64,
 }
 
 /// The features of a graph's nodes.
@@ -124,122 +112,6 @@ impl<'a> Kernel<'a> {
         }
     }
 
-    /// The weight of `feature` to a node that it is tied to by `weight`.
-    #[inline(always)]
-    fn weigh(&self, feature: u32, weight: f32) -> f64 {
-        f64::from(weight.abs() * self.worth[feature as usize])
-    }
-
-    /// The weight between `node` and a member of its closed neighbourhood.
-    #[inline]
-    fn tie(&self, node: u32, other: u32) -> Option<f32> {
-        if node == other {
-            Some(self.heaviest[node as usize])
-        } else {
-            self.graph.arc(node, other).map(|arc| self.weights[arc])
-        }
-    }
-
-    /// The connection degree of two different nodes, at the cost of the lesser one's paths of two edges.
-    ///
-    /// A feature of both is the same, unless their signs to it disagree, which opposes them. A
-    /// feature of one is different if it is two hops from the other, without the edge between
-    /// them. Otherwise it is opposed, or in a signed graph different with no leaning.
-    pub fn pair(&self, a: u32, b: u32, room: &mut Room) -> Evidence {
-        let graph = self.graph;
-        let [u, v] = if (graph.degree(a), a) < (graph.degree(b), b) { [a, b] } else { [b, a] };
-        let own = |node: u32| self.weigh(node, self.heaviest[node as usize]);
-        let mut found = Evidence::default();
-        // Of all features, the count and weight of those not yet found to be shared or different.
-        let mut rest = (
-            (graph.degree(u) + graph.degree(v) + 2) as u32,
-            own(u) + own(v) + self.around[u as usize] + self.around[v as usize],
-        );
-        room.paths.clear();
-        for (x, to_u) in graph.along(u, &self.weights).chain([(u, self.heaviest[u as usize])]) {
-            let to_v = self.tie(v, x);
-            if let Some(to_v) = to_v {
-                let weight = self.weigh(x, to_u) + self.weigh(x, to_v);
-                rest = (rest.0 - 2, rest.1 - weight);
-                let Evidence { connection, agreeing, disagreeing, .. } = &mut found;
-                let (count, sum) = if (to_u > 0.0) == (to_v > 0.0) {
-                    (&mut connection.same, agreeing)
-                } else {
-                    (&mut connection.opposed, disagreeing)
-                };
-                (*count, *sum) = (*count + 1, *sum + weight / 2.0);
-            }
-            if x != v {
-                self.follow(x, to_u, [u, v], to_v.is_some(), room, &mut found.paths);
-            }
-        }
-        let mut leaning = 0.0;
-        room.paths.sort_by_key(|path| path.feature);
-        for paths in room.paths.chunk_by(|a, b| a.feature == b.feature) {
-            let Path { feature, tie, far_end, .. } = paths[0];
-            let weight = self.weigh(feature, tie);
-            rest = (rest.0 - 1, rest.1 - weight);
-            found.connection.different += 1;
-            leaning += weight
-                * match feature {
-                    _ if self.signed => {
-                        paths.iter().map(|path| f64::from(path.sign)).sum::<f64>()
-                            / paths.len() as f64
-                    }
-                    topic if topic >= self.users => {
-                        paths.len() as f64
-                            / graph.neighbours(far_end).partition_point(|&node| node < self.users)
-                                as f64
-                    }
-                    user => self.clustering[user as usize].into(),
-                };
-        }
-        let Connection { same, different, opposed, value } = &mut found.connection;
-        *(if self.signed { &mut *different } else { &mut *opposed }) += rest.0;
-        let against = found.disagreeing + if self.signed || rest.0 == 0 { 0.0 } else { rest.1 };
-        *value = (found.agreeing + leaning - against) / f64::from(*same + *different + *opposed);
-        found
-    }
-
-    /// Notes each path u, x, y, v, for those of x and y that are features of one end only. x may be u, and y may be v.
-    #[inline]
-    fn follow(
-        &self,
-        x: u32,
-        to_u: f32,
-        [u, v]: [u32; 2],
-        is_shared: bool,
-        room: &mut Room,
-        sum: &mut f64,
-    ) {
-        let graph = self.graph;
-        let mut rows = [graph.neighbours(x), graph.neighbours(v)];
-        rows.sort_by_key(|row| row.len());
-        for_shared(&rows[0][..rows[0].len().min(LONGEST_SEARCH)], rows[1], |y| {
-            let Some((between, to_v)) = self.tie(x, y).zip(self.tie(v, y)).filter(|_| y != u)
-            else {
-                return;
-            };
-            let sign = to_u.signum() * between.signum() * to_v.signum();
-            if !is_shared {
-                room.paths.push(Path { feature: x, tie: to_u, far_end: v, sign });
-            }
-            if x != u {
-                *sum += self.weigh(x, to_u) * self.weigh(y, to_v);
-                if graph.arc(u, y).is_none() {
-                    room.paths.push(Path { feature: y, tie: to_v, far_end: u, sign });
-                }
-            } else if !is_shared {
-                room.paths.push(Path {
-                    feature: v,
-                    tie: self.heaviest[v as usize],
-                    far_end: u,
-                    sign,
-                });
-            }
-        });
-    }
-
     /// For each arc, the value of its ends' connection degree with the edge left in place. Every
     /// feature of one end is then two hops from the other, so none is opposed but by signs, and
     /// triangles are all that must be visited. The difference term is scaled by `difference`.
@@ -290,21 +162,6 @@ impl<'a> Kernel<'a> {
     pub fn into_triangles(self) -> Vec<u32> {
         self.common
     }
-}
-
-/// A thread's storage for [`Kernel::pair`].
-#[derive(Default)]
-pub(crate) struct Room {
-    paths: Vec<Path>,
-}
-
-/// One way in which a feature of one end is two hops from the far end.
-#[derive(Clone, Copy)]
-struct Path {
-    feature: u32,
-    tie: f32,
-    far_end: u32,
-    sign: f32,
 }
 
 #[cfg(test)]
@@ -375,12 +232,24 @@ mod tests {
                 .nodes()
                 .flat_map(|u| graph.nodes().filter(move |&v| v != u).map(move |v| (u, v)))
             {
-                let (found, expected) = (
-                    kernel.pair(u, v, &mut room).connection,
-                    by_definition(&graph, [u, v], false, 1.0),
-                );
+                let (found, expected) =
+                    (kernel.pair(u, v, &mut room), by_definition(&graph, [u, v], false, 1.0));
                 assert_eq!(Connection { value: expected.value, ..found }, expected);
                 assert_close(found.value, expected.value, 1e-6);
+                let step = |a: u32, b: u32| {
+                    graph.arc(a, b).map_or(0.0, |arc| {
+                        f64::from(kernel.weights[arc].abs() * kernel.worth[b as usize])
+                    })
+                };
+                let inner = graph.nodes().filter(|x| ![u, v].contains(x));
+                let paths = inner.clone().flat_map(|x| {
+                    inner
+                        .clone()
+                        .filter(|&y| graph.arc(x, y).is_some())
+                        .map(|y| step(u, x) * step(v, y))
+                        .collect::<Vec<_>>()
+                });
+                assert_close(kernel.evidence(u, v, &mut room).paths, paths.sum(), 1e-5);
                 if let Some(arc) = graph.arc(u, v) {
                     assert_close(
                         on_edges[arc].into(),

@@ -19,6 +19,9 @@ const HIGHEST_RESOLUTION: f64 = 1e9;
 /// The nats by which an undivided graph must win before its best division is dropped.
 const CLEAR_MARGIN: f64 = 10.0;
 
+/// Communities of this mean size are not worth splitting.
+const SMALLEST_SPLIT: usize = 4;
+
 /// How fine the communities should be.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Scale {
@@ -124,7 +127,7 @@ fn by_length(graph: &Adjacency, mut ladder: Ladder) -> Choice {
         let promising = !is_large || rung.fixed_point > 2.0 * rung.resolution;
         promising
             && rung.resolution < HIGHEST_RESOLUTION
-            && rung.partition.count() < graph.node_count()
+            && SMALLEST_SPLIT * rung.partition.count() < graph.node_count()
     };
     while ladder.finest().length <= least(&ladder) && can_climb(ladder.finest()) {
         ladder.climb(2.0 * ladder.finest().resolution);

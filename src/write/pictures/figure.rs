@@ -20,6 +20,8 @@ const WIDEST_SPACING: f32 = 60.0;
 const MOST_NODES: usize = 15_000;
 /// Beyond these many edges within and between communities, a node shows only its strongest, and communities are joined by bands.
 const MOST_EDGES: [usize; 2] = [2500, 700];
+/// A smaller mark, in pixels, is a plain dot that fills its place.
+const FINEST_MARK: f32 = 2.5;
 const NAMED_NODES: usize = 150;
 
 struct Figure<'a> {
@@ -91,6 +93,7 @@ fn pie(
             radius * 0.45,
             radius * 0.33
         ),
+        false if radius < FINEST_MARK => String::new(),
         false => format!(r##"stroke="#fff" stroke-width="{:.2}""##, radius / 10.0),
     };
     if let [(colour, ..)] = slices {
@@ -164,7 +167,11 @@ impl<'a> Figure<'a> {
     }
 
     fn node(&self, node: u32) -> (Spot, f32) {
-        (self.at(self.picture.layout.spots[node as usize]), self.picture.radius(node) * self.scale)
+        let radius = self.picture.radius(node) * self.scale;
+        (
+            self.at(self.picture.layout.spots[node as usize]),
+            radius.max(FINEST_MARK.min(0.44 * self.scale) - 0.01),
+        )
     }
 
     fn discs(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -199,7 +206,11 @@ impl<'a> Figure<'a> {
             within = backbone(within, each);
             self.notes.push(format!(
                 "Each node shows only its {} within its community.",
-                counted(each as usize, "strongest edge")
+                if each == 1 {
+                    "strongest edge".to_owned()
+                } else {
+                    format!("{each} strongest edges")
+                }
             ));
         }
         if between.len() > MOST_EDGES[1] || !self.has_nodes {

@@ -160,10 +160,12 @@ class Canvas {
       const paint = isInside && ink ? { class: "inside", fill: ink } : { class: "halo", fill: "#111" };
       labels.push(shape("text", { x: spot[0], y: spot[1] + 0.35 * size, "font-size": size, "font-weight": weight, ...paint }, text));
     };
-    /** @param {Mark} mark */
-    const writeName = (mark) => {
+    // Beside a crowd of nodes, only the best connected are named until the view is closer.
+    const mostBeside = this.view.scale > 45 ? Infinity : 25;
+    /** @type {(mark: Mark, rank: number) => void} */
+    const writeName = (mark, rank) => {
       const isForced = mark.node === this.chosen;
-      write(names[mark.node], onScreen(mark), { ink: communities[this.result.home(mark.node)].ink, weight: 400, isBeside: isForced || this.view.scale > 18, isForced });
+      write(names[mark.node], onScreen(mark), { ink: communities[this.result.home(mark.node)].ink, weight: 400, isBeside: isForced || (this.view.scale > 18 && (rank < mostBeside || marks.length <= 150)), isForced });
     };
     marks.filter((mark) => mark.node === this.chosen).forEach(writeName);
     for (const disc of discs) {

@@ -7,7 +7,7 @@
 /** @typedef {{marks: Mark[], discs: Disc[], lines: Line[], caption: string[]}} Scene */
 
 const MOST_OPENED = 500;
-const MOST_EDGES_WITHIN = 2500;
+const MOST_EDGES_WITHIN = 700;
 const MOST_EDGES_BETWEEN = 700;
 
 /**
@@ -80,7 +80,7 @@ function edgesAmong(result, marks, groupOf) {
   return {
     within: within.map((edge) => ({ ...edge, colour: result.communities[groupOf(edge.from.node)].colour, opacity: within.length > 600 ? 0.25 : 0.45, width: 1 })),
     between: between.map((edge) => ({ ...edge, colour: "#666", opacity: between.length > 100 ? 0.2 : 0.5, width: 1 })),
-    notes: isThinned ? [`Each node shows only its ${counted(each, "strongest edge")}; click it for all.`] : [],
+    notes: isThinned ? [`Each node shows only its ${each > 1 ? `${each} strongest edges` : "strongest edge"}; click it for all.`] : [],
   };
 }
 

@@ -1,0 +1,63 @@
+//! What can be said of pictures without a browser. `tests/pictures` has the rest.
+
+use crate::support::*;
+
+const KINDS: [&str; 4] = ["html", "svg", "gexf", "graphml"];
+
+#[test]
+fn any_name_comes_back_from_gexf_and_graphml() {
+    let scratch = Scratch::with(
+        "source,target,weight\n\"a&\"\"b\",</script><img src=x>,2.5\n007,\"x\ty\",1\n007,007,1\n",
+    );
+    let found = scratch.json("detect g -o r.gexf -o r.graphml -o r.svg -o r.html");
+    for file in ["r.gexf", "r.graphml"] {
+        let again = scratch.json(&format!("detect {file} --truth-attribute community"));
+        assert_eq!((&again["input"], score(&again, "nmi")), (&found["input"], 1.0), "{file}");
+    }
+    assert!(KINDS.iter().all(|kind| !scratch.read(&format!("r.{kind}")).contains("<img")));
+}
+
+#[test]
+fn pictures_depend_on_the_seed_and_on_nothing_else() {
+    let scratch = Scratch::with(edge_lines(&planted(30, 60, 4, 1)));
+    scratch.ok("detect g -o r.csv");
+    for kind in KINDS {
+        let drawn = |flags: &str| {
+            scratch.ok(&format!("view g r.csv -o p.{kind} {flags}"));
+            scratch.read(&format!("p.{kind}"))
+        };
+        let first = drawn("--threads 1");
+        assert!(first == drawn("--threads 3") && first != drawn("--seed 2"), "{kind}");
+    }
+}
+
+#[test]
+fn awkward_results_are_drawn_with_finite_numbers() {
+    for graph in ["a", "a a", "a b;y;z", "a b 0;b c 0", "a b 1e300;b c 1e-300;c d -1", BOWTIE] {
+        let scratch = Scratch::with(lines(graph));
+        scratch.write("some", "a x\n");
+        for line in ["detect g --algo spa", "view g some"] {
+            scratch.ok(&format!("{line} -o p.html -o p.svg -o p.gexf -o p.graphml"));
+            assert!(
+                KINDS[1..].iter().all(|kind| !["NaN", "inf"]
+                    .iter()
+                    .any(|bad| scratch.read(&format!("p.{kind}")).contains(bad))),
+                "{graph}"
+            );
+        }
+    }
+}
+
+#[test]
+fn view_replaces_only_its_own_page_unasked() {
+    let scratch = Scratch::new();
+    scratch.ok("detect karate.txt -o r.csv");
+    for _ in 0..2 {
+        scratch.ok("view karate.txt r.csv");
+    }
+    scratch.write("r.html", "mine");
+    scratch.fails("view karate.txt r.csv", &["r.html", "-o"]);
+    assert_eq!(scratch.read("r.html"), "mine");
+    scratch.fails("view karate.txt r.csv -o r.png", &[".svg"]);
+    scratch.fails("predict karate.txt -o r.svg", &[".csv"]);
+}
