@@ -7,6 +7,7 @@ import sys
 from functools import partial
 from pathlib import Path
 
+import accuracy
 import jobs
 import stress
 from measure import HERE, WORK, Measure, median, peer, uncnet
@@ -145,6 +146,7 @@ def laboratory(repeats: int) -> None:
 
 def main() -> None:
     parts = {
+        "accuracy": accuracy.every_method,
         "detection": detection,
         "reading": reading,
         "laboratory": laboratory,

@@ -10,7 +10,7 @@ from table import DATA, header, row
 
 AWKWARD = ["star", "path", "dense", "tiny components", "heavy tail"]
 REAL = ["email-enron", "ca-astroph-lcc", "power"]
-PATIENCE = 100
+PATIENCE = 20
 RESULT = WORK / "stress.csv"
 # Each has the graph's path after its first word.
 COMMANDS = [
