@@ -240,10 +240,13 @@ pub(super) fn detect_with(
 fn check_graph(graph: &Graph, method: &Method, scale: Scale) -> Result<()> {
     match scale {
         _ if !method.signed && graph.is_signed() => {
-            let able: Vec<_> =
-                METHODS.iter().filter(|method| method.signed).map(|method| method.name).collect();
-            let help =
-                format!("use --algo {}, which reads them as hostile ties", able.join(" or "));
+            let mut able: Vec<_> = METHODS
+                .iter()
+                .filter(|method| method.signed)
+                .map(|method| method.family().unwrap_or(method.name))
+                .collect();
+            able.dedup();
+            let help = format!("use --algo {}, which read them as hostile ties", able.join(" or "));
             Err(Error::request(format!("{} cannot take negative weights", method.name), help))
         }
         _ if !method.fits(graph) => Err(Error::request(

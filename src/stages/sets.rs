@@ -29,6 +29,28 @@ pub(crate) fn claimed(node_count: usize, claims: &[(u32, u32, f32)]) -> Cover {
     )
 }
 
+/// A set around each node, from the strongest down, that no earlier set has. It holds that seed
+/// as strongly as `own` says, and each neighbour whose closeness is at least `least` of the two.
+pub(crate) fn dominating_sets(
+    graph: &Adjacency,
+    closeness: &[f32],
+    own: impl Fn(u32) -> f32,
+    least: impl Fn(u32, u32) -> f32,
+) -> Cover {
+    let (mut covered, mut claims, mut set) = (vec![false; graph.node_count()], Vec::new(), 0);
+    for seed in graph.by_falling_strength() {
+        if !covered[seed as usize] {
+            let close = graph.along(seed, closeness).filter(|arc| arc.1 >= least(seed, arc.0));
+            for (node, strength) in close.chain([(seed, own(seed))]) {
+                covered[node as usize] = true;
+                claims.push((node, set, strength));
+            }
+            set += 1;
+        }
+    }
+    claimed(covered.len(), &claims)
+}
+
 /// Merges each set into the larger one that holds most of it, while that is at least `least` of
 /// its nodes: the overlap |X ∩ Y| / min(|X|, |Y|).
 pub(crate) fn merge_by_overlap(mut sets: Cover, least: f64) -> Cover {

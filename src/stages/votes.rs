@@ -11,6 +11,9 @@ use crate::network::Adjacency;
 /// The label of a node that is in no community yet.
 pub(crate) const UNPLACED: u32 = u32::MAX;
 
+/// What a boundary node's vote counts for, beside 1 for a core node's.
+pub(crate) const BOUNDARY_VOICE: f32 = 0.3;
+
 /// Where a node stands between rounds of votes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Place {
@@ -90,15 +93,16 @@ pub(crate) fn count_votes<'a>(
 
 /// Rough assignment: a node goes where most votes are, and is in the boundary, with a weaker
 /// voice, if the runner-up has `boundary` times as many.
-pub(crate) fn by_ratio(
-    boundary: f64,
-    voice: f32,
-) -> impl Fn(u32, Place, &Sums) -> Place + Sync + Copy {
+pub(crate) fn by_ratio(boundary: f64) -> impl Fn(u32, Place, &Sums) -> Place + Sync + Copy {
     move |_, own, votes| {
         let [first, second] = top_two(votes, own.label);
         Place {
             label: first.0,
-            voice: if second.1 > 0.0 && second.1 >= boundary * first.1 { voice } else { 1.0 },
+            voice: if second.1 > 0.0 && second.1 >= boundary * first.1 {
+                BOUNDARY_VOICE
+            } else {
+                1.0
+            },
         }
     }
 }
@@ -166,7 +170,7 @@ mod tests {
         let graph = Adjacency::new(&Graph::from_pairs(4, [[0, 1], [0, 2], [0, 3]]));
         let mut places =
             [(0, 1.0), (1, 0.3), (1, 0.3), (2, 1.0)].map(|(label, voice)| Place { label, voice });
-        let rule = by_ratio(0.5, 0.3);
+        let rule = by_ratio(0.5);
         let only_first =
             |node, own, votes: &Sums| if node == 0 { rule(node, own, votes) } else { own };
         assert_eq!(reassign(&graph, &graph.weights(), &mut places, Run::default(), only_first), 1);

@@ -130,6 +130,7 @@ fn layers_and_attributes_can_be_weighed_or_left_out() {
     assert_eq!(found("--set layer.h=0.1 --set attributes=0"), "a b c|d e f");
     assert_eq!(found("--set layer.g=0.1 --set attributes=0"), "a d e|b c f");
     assert_eq!(found("--set layer.h=0.1 --set structure=0 --set attribute.side=1"), "a d e|b c f");
+    scratch.write("hostile", "a b -1\n").fails("mocbt g hostile", &["negative", "hostile"]);
     scratch.fails("mocbt g h --set layer.work=2", &["no layer"]);
     scratch.fails("mocbt g h --set layer.g=-1", &["layer.g"]);
 }

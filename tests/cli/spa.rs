@@ -40,6 +40,16 @@ fn topics_and_attributes_are_features_too() {
     // Jazz is shared, and all of v's friends follow golf. u, v and g are two hops from the other end, and f is not.
     let topical = scratch.json("similarity g --topics t --pair u v");
     assert_degree(&topical["pairs"][0], [1.0, 4.0, 1.0], (0.6 / 2.0 + 0.6 / 2.0 - 0.4) / 6.0);
+    for table in [
+        "topic,user;jazz,u;golf,u;jazz,v;golf,g",
+        "user,topic,seen;u,jazz,1;u,golf,2;v,jazz,3;g,golf,4",
+    ] {
+        scratch.write("t.csv", lines(table));
+        assert_eq!(
+            scratch.json("similarity g --topics t.csv --pair u v")["pairs"],
+            topical["pairs"]
+        );
+    }
 
     scratch.write("a.csv", lines("node,town,job,pet,age,height;u,Rome,cook,cat,20,150;v,Rome,poet,,21,160;f,Oslo,cook,cat,60,200"));
     assert_degree(

@@ -48,7 +48,7 @@ pub(super) const METHOD: Method = Method {
 
 parameters! {
     struct Acdm {
-        /// Steps of training; 0 leaves the model untrained
+        /// Steps of training, or a fifth of them from structure alone; 0 leaves the model untrained
         epochs: usize = 30, 0..=1000;
         /// The learning rate
         rate: f32 = 0.004, 0..=1;

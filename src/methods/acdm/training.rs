@@ -13,10 +13,16 @@ const MEMORY: [f32; 2] = [0.9, 0.999];
 /// The trained weights, and the loss before each step.
 pub(super) fn train(model: &Model, options: &Acdm, run: Run) -> (Weights, Vec<f64>) {
     let mut weights = model.first_weights();
+    // Without content or labels, the query is all there is to learn.
+    let epochs = if model.has_content() || model.labels.is_some() {
+        options.epochs
+    } else {
+        options.epochs.div_ceil(5)
+    };
     let mut means: Vec<_> =
         weights.arrays().iter().map(|array| vec![[Vector::ZERO; 2]; array.0.len()]).collect();
     let step = |epoch: usize| {
-        run.report("training", epoch, options.epochs);
+        run.report("training", epoch, epochs);
         let (loss, mut gradient) =
             model.loss(&weights, options.hidden, run.fork(100 + epoch as u64));
         let [first, second] = MEMORY.map(|kept| 1.0 - libm::powf(kept, (epoch + 1) as f32));
@@ -41,6 +47,6 @@ pub(super) fn train(model: &Model, options: &Acdm, run: Run) -> (Weights, Vec<f6
         }
         loss
     };
-    let curve = (0..options.epochs).map(step).collect();
+    let curve = (0..epochs).map(step).collect();
     (weights, curve)
 }

@@ -16,6 +16,8 @@ use crate::stages::modularity::visiting_order;
 const NEWS: f32 = 0.05;
 /// Parameters that drift this far from those of the last full sweep call for another.
 const DRIFT: f32 = 0.005;
+/// A large anchored graph never comes fully to rest, and its late sweeps change little. It stops at this many times the usual drift and news.
+const RESTLESS: usize = 10;
 /// Nodes are updated in at least this many batches a sweep, each seeing the earlier ones' results.
 const BATCHES: usize = 16;
 const LARGEST_BATCH: usize = 16_384;
@@ -93,7 +95,9 @@ impl<'a> Inference<'a> {
             let news: usize = batches.map(|batch| self.update_all(batch, step, &stirred)).sum();
             self.model = self.model.next(self.graph, &self.beliefs, RARE);
             self.sweeps += 1;
-            let drifted = self.last_full.distance(&self.model) > DRIFT / step;
+            let slack =
+                if self.is_large() && self.beliefs.anchors.is_some() { RESTLESS } else { 1 };
+            let drifted = self.last_full.distance(&self.model) > slack as f32 * DRIFT / step;
             if drifted {
                 self.last_full = self.model.clone();
             }
@@ -104,7 +108,7 @@ impl<'a> Inference<'a> {
                     && self.is_large()
                     && self.beliefs.nodes[node as usize].candidates[0].share > 0.999
             };
-            if drifted || 500 * news > self.order.len() {
+            if drifted || 500 * news > slack * self.order.len() {
                 active.extend(self.order.iter().filter(|&&node| {
                     std::mem::take(stirred[node as usize].get_mut()) || (drifted && !is_firm(node))
                 }));

@@ -14,6 +14,7 @@ use crate::methods::{Found, Job, Method};
 use crate::network::Adjacency;
 use crate::parameters::parameters;
 use crate::stages::components::Forest;
+use crate::stages::sets::dominating_sets;
 use crate::stages::similarity::edge_similarity;
 use crate::stages::tally::Tally;
 
@@ -85,7 +86,13 @@ fn factorise(job: &Job, flows: &[Vec<f32>], options: &Nmf) -> Found {
             Membership::keep_greatest(row, KEPT);
         })
     };
-    let mut cover = dominating_columns(graph, &whole);
+    let best = graph.greatest(&whole);
+    let mut cover = dominating_sets(
+        graph,
+        &whole,
+        |seed| best[seed as usize].max(1e-9),
+        |_, other| 0.5 * best[other as usize],
+    );
     for round in 0..options.rounds {
         job.run.report("factorising", round, options.rounds);
         let before = cover.community_count();
@@ -95,23 +102,6 @@ fn factorise(job: &Job, flows: &[Vec<f32>], options: &Nmf) -> Found {
         }
     }
     conclude(job, &cover.partition(), options.overlap, |start| fitted(&start))
-}
-
-/// A column for each node of a greedy dominating set, over that node and its close neighbours.
-fn dominating_columns(graph: &Adjacency, matrix: &[f32]) -> Cover {
-    let (best, mut covered, mut claims, mut column) =
-        (graph.greatest(matrix), vec![false; graph.node_count()], Vec::new(), 0);
-    for seed in graph.by_falling_strength() {
-        if !covered[seed as usize] {
-            let close = graph.along(seed, matrix).filter(|arc| arc.1 >= 0.5 * best[arc.0 as usize]);
-            for (node, value) in close.chain([(seed, best[seed as usize].max(1e-9))]) {
-                covered[node as usize] = true;
-                claims.push((node, column, value));
-            }
-            column += 1;
-        }
-    }
-    crate::stages::sets::claimed(covered.len(), &claims)
 }
 
 /// The factor that would fit exactly if each column of `cover` were a random graph by itself.

@@ -1,12 +1,23 @@
 //! Structural trust: how short and how many the paths between two nodes are, over weighted layers.
 
-use crate::error::Result;
+use crate::error::{Error, Result, quote};
 use crate::methods::Job;
 use crate::network::Adjacency;
 use crate::stages::similarity::{common_neighbours, for_shared};
 
 /// The weight of each layer, adding up to 1. A network without layers is one.
 pub(super) fn layer_weights(job: &Job) -> Result<Vec<f32>> {
+    if let Some(layer) = job
+        .network
+        .layers
+        .iter()
+        .find(|layer| layer.edges.weights.iter().any(|&weight| weight < 0.0))
+    {
+        return Err(Error::request(
+            format!("mocbt cannot take the negative weights of layer {}", quote(&layer.name)),
+            "use --algo spa, which reads them as hostile ties",
+        ));
+    }
     let names: Vec<&str> = job.network.layers.iter().map(|layer| layer.name.as_str()).collect();
     let mut weights: Vec<f32> = job
         .settings

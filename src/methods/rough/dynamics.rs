@@ -6,7 +6,7 @@
 
 use rayon::prelude::*;
 
-use super::{BOUNDARY_VOICE, conclude};
+use super::conclude;
 use crate::cover::Partition;
 use crate::methods::{Found, Job, Method};
 use crate::network::Adjacency;
@@ -47,7 +47,7 @@ fn rough_dynamics(job: &Job) -> Found {
     let mut closeness = Similarity::Jaccard.on_edges(graph);
     let strengths: Vec<f32> = graph.par_nodes().map(|node| graph.strength(node) as f32).collect();
     let mut places = places_in(&relative_peaks(graph, &closeness, &strengths, options.follow));
-    let rule = by_ratio(options.boundary, BOUNDARY_VOICE);
+    let rule = by_ratio(options.boundary);
     for step in 0..options.steps {
         job.run.report("distance dynamics", step, options.steps);
         if reassign(graph, &closeness, &mut places, job.run.fork(step as u64), rule) == 0 {

@@ -15,9 +15,6 @@ use super::{Found, Job};
 use crate::cover::Partition;
 use crate::stages::finish::Ties;
 
-/// What a boundary node's vote counts for, beside 1 for a core node's.
-const BOUNDARY_VOICE: f32 = 0.3;
-
 /// The finish, with a node in the boundary if a second community has `boundary` times its links at home.
 fn conclude(job: &Job, clusters: &Partition, overlap: f64, boundary: f64) -> Found {
     job.conclude(job.graph, clusters, Ties::rough(overlap, boundary)).with_boundaries()

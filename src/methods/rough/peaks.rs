@@ -4,7 +4,7 @@
 
 use rayon::prelude::*;
 
-use super::{BOUNDARY_VOICE, conclude};
+use super::conclude;
 use crate::cover::Partition;
 use crate::methods::{Found, Job, Method};
 use crate::network::Adjacency;
@@ -41,7 +41,7 @@ fn rough_peaks(job: &Job) -> Found {
     let similarity = grey_relational(graph, options.distinction);
     let mut places =
         places_in(&relative_peaks(graph, &similarity, &graph.sums(&similarity), options.follow));
-    let rule = by_ratio(options.boundary, BOUNDARY_VOICE);
+    let rule = by_ratio(options.boundary);
     for round in 0..options.rounds {
         job.run.report("reassigning nodes", round, options.rounds);
         if reassign(graph, &similarity, &mut places, job.run.fork(round as u64), rule) == 0 {

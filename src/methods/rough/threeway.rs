@@ -5,8 +5,8 @@
 
 use serde_json::json;
 
-use super::{BOUNDARY_VOICE, conclude};
-use crate::cover::{Cover, Overlaps, Partition};
+use super::conclude;
+use crate::cover::{Overlaps, Partition};
 use crate::methods::{Found, Job, Method};
 use crate::network::Adjacency;
 use crate::parameters::parameters;
@@ -15,9 +15,9 @@ use crate::stages::contract::contract;
 use crate::stages::finish::{Ties, settle};
 use crate::stages::peaks::median;
 use crate::stages::scale::Describer;
-use crate::stages::sets::{claimed, keep_strongest};
+use crate::stages::sets::{dominating_sets, keep_strongest};
 use crate::stages::similarity::Similarity;
-use crate::stages::votes::{Place, labels_of, places_in, reassign, top_two};
+use crate::stages::votes::{BOUNDARY_VOICE, Place, labels_of, places_in, reassign, top_two};
 
 pub(in crate::methods) const METHOD: Method = Method::new(
     "rough-threeway",
@@ -63,7 +63,14 @@ fn rough_threeway(job: &Job) -> Found {
     let variant = [Variant::Vghc, Variant::Ntwd, Variant::Ocdbtwd][usize::from(options.variant)];
     let similarity = Similarity::Jaccard.on_edges(graph);
     let describer = Describer::new(graph);
-    let mut granules = first_granules(graph, &similarity).partition();
+    let best = graph.greatest(&similarity);
+    let mut granules = dominating_sets(
+        graph,
+        &similarity,
+        |_| 1.0,
+        |centre, _| FIRST_GRANULE * best[centre as usize],
+    )
+    .partition();
     let (mut hierarchy, mut chosen) = (Vec::new(), (f64::INFINITY, 0, granules.clone()));
     for level in 1..=MOST_LEVELS {
         job.run.report("merging granules", level, level + 4);
@@ -85,24 +92,6 @@ fn rough_threeway(job: &Job) -> Found {
     conclude(job, &chosen.2, options.overlap, options.boundary)
         .estimating("level", chosen.1)
         .estimating("hierarchy", hierarchy)
-}
-
-/// A granule around each node, from the highest degree down, that no earlier one covers.
-fn first_granules(graph: &Adjacency, similarity: &[f32]) -> Cover {
-    let best = graph.greatest(similarity);
-    let (mut covered, mut claims) = (vec![false; best.len()], Vec::new());
-    for centre in graph.by_falling_strength() {
-        if !covered[centre as usize] {
-            let close = graph
-                .along(centre, similarity)
-                .filter(|arc| arc.1 >= FIRST_GRANULE * best[centre as usize]);
-            for (node, strength) in close.chain([(centre, 1.0)]) {
-                covered[node as usize] = true;
-                claims.push((node, centre, strength));
-            }
-        }
-    }
-    claimed(best.len(), &claims)
 }
 
 /// The three-way decision on every node. Its belonging to a granule is that granule's share of its votes.

@@ -15,7 +15,9 @@ use crate::stages::agglomerate::agglomerate;
 use crate::stages::connection::{Records, topic_weighted};
 use crate::stages::finish::Ties;
 use crate::stages::nearest::{nearest, with_nearest};
-use crate::stages::votes::{Place, UNPLACED, adopt, labels_of, places_in, reassign};
+use crate::stages::votes::{
+    BOUNDARY_VOICE, Place, UNPLACED, adopt, labels_of, places_in, reassign,
+};
 
 pub(in crate::methods) const METHOD: Method = Method {
     attributes: true,
@@ -53,7 +55,6 @@ parameters! {
 const NEAREST_RECORDS: usize = 10;
 /// A seed keeps the neighbours with this share of its best connection from being seeds.
 const SEED_REACH: f32 = 0.5;
-const BOUNDARY_VOICE: f32 = 0.3;
 
 fn threeway(job: &Job) -> Result<Found> {
     let options = ThreeWay::new(job.settings);

@@ -8,7 +8,7 @@ use crate::read::source::Source;
 use crate::read::table::{Dialect, Row, Rows, is_node_column, number_with_either_mark, simplified};
 
 /// Names of the column of communities, the surest first.
-const COMMUNITY_COLUMNS: [&str; 16] = [
+const COMMUNITY_COLUMNS: [&str; 18] = [
     "community",
     "communityid",
     "communities",
@@ -23,6 +23,8 @@ const COMMUNITY_COLUMNS: [&str; 16] = [
     "class",
     "faction",
     "membership",
+    "topic",
+    "topics",
     "target",
     "label",
 ];

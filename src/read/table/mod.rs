@@ -18,6 +18,6 @@ pub(super) fn simplified(name: &str) -> String {
 
 /// Whether a column of this name holds the nodes of a table with a row for each.
 pub(super) fn is_node_column(name: &str) -> bool {
-    ["node", "nodes", "id", "nodeid", "name", "nodename", "vertex", "actor"]
+    ["node", "nodes", "id", "nodeid", "name", "nodename", "vertex", "actor", "user"]
         .contains(&simplified(name).as_str())
 }

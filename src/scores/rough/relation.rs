@@ -256,6 +256,7 @@ struct Classes<'a> {
     sizes: &'a [u32],
     smallest: u32,
     reached: Vec<u32>,
+    is_own_hub: Vec<bool>,
     class: Vec<(u32, f64)>,
 }
 
@@ -266,6 +267,7 @@ impl<'a> Classes<'a> {
             smallest: sizes.iter().copied().filter(|&size| size > 1).min().unwrap_or(1),
             shared: vec![0; sizes.len()],
             reached: Vec::new(),
+            is_own_hub: vec![false; sizes.len()],
             class: Vec::new(),
         }
     }
@@ -307,17 +309,24 @@ impl<'a> Classes<'a> {
         };
         let needed = (1..size as u32).find(|&common| suffices(common)).unwrap_or(size as u32);
         self.class.clear();
+        own_hubs.iter().for_each(|&hub| self.is_own_hub[hub as usize] = true);
         for &other in reached.iter() {
             let mark = std::mem::take(&mut shared[other as usize]);
             let mut common = mark / 2;
             if !own_hubs.is_empty() && mark > 0 {
-                for_shared(own_hubs, hubs.beside.of(other), |_| common += 1);
+                common += hubs
+                    .beside
+                    .of(other)
+                    .iter()
+                    .map(|&hub| u32::from(self.is_own_hub[hub as usize]))
+                    .sum::<u32>();
             }
             if common >= needed {
                 let alike = similarity.of(common.into(), size, self.sizes[other as usize].into());
                 self.class.extend((alike >= least).then_some((other, alike)));
             }
         }
+        own_hubs.iter().for_each(|&hub| self.is_own_hub[hub as usize] = false);
         &self.class
     }
 }

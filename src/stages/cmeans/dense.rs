@@ -119,8 +119,13 @@ impl DenseCMeans {
                 break;
             }
         }
-        let memberships = Array2::from_shape_fn((start.nrows(), count), |(point, at)| {
-            shares[point * shape.blocks + at / LANES].0[at % LANES]
+        let mut memberships = Array2::zeros((start.nrows(), count));
+        let rows =
+            memberships.as_slice_mut().expect("a new array is in one piece").par_chunks_mut(count);
+        rows.zip(shares.par_chunks(shape.blocks)).for_each(|(row, blocks)| {
+            row.chunks_mut(LANES)
+                .zip(blocks)
+                .for_each(|(part, block)| part.copy_from_slice(&block.0[..part.len()]));
         });
         let are_one = |a: usize, b: usize| {
             memberships
@@ -157,6 +162,8 @@ fn visit(
     centres: Option<&[Lanes]>,
     shares: &mut [Lanes],
 ) -> (Vec<Lanes>, f32) {
+    // So many points' weights stay in the fastest cache while each sum is made in registers.
+    const TOGETHER: usize = 32;
     let Shape { columns, count, blocks, fuzzifier } = shape;
     let (mut sums, mut change, mut next) =
         (vec![Lanes::ZERO; blocks * (columns + 1)], Lanes::ZERO, vec![Lanes::ZERO; blocks]);
@@ -166,48 +173,74 @@ fn visit(
             |lane| if block * LANES + lane < count { 1e-30 } else { f32::INFINITY },
         ))
     };
-    let (floors, ones): (Vec<Lanes>, Lanes) = ((0..blocks).map(far).collect(), Point([1.0; LANES]));
-    let (lesser, raised) = (
-        |a: f32, b: f32| if a < b { a } else { b },
-        |lanes: Lanes, exponent: f32| match exponent {
-            1.0 => lanes,
-            2.0 => lanes.zip(&lanes, |a, b| a * b),
-            _ => lanes.zip(&lanes, |base, _| power(base, exponent)),
-        },
-    );
-    for (point, shares) in points.chunks_exact(columns).zip(shares.chunks_exact_mut(blocks)) {
-        if let Some(centres) = centres {
-            let mut nearest = Point([f32::INFINITY; LANES]);
-            for ((distances, block), floor) in
-                next.iter_mut().zip(centres.chunks_exact(columns)).zip(&floors)
-            {
-                let mut squares = *floor;
-                for (&value, axis) in point.iter().zip(block) {
-                    squares =
-                        squares.zip(axis, |sum, centre| sum + (value - centre) * (value - centre));
-                }
-                (*distances, nearest) = (squares, nearest.zip(&squares, lesser));
-            }
-            let (least, mut total) = (nearest.fold(lesser), Lanes::ZERO);
-            for block in &mut next {
-                *block =
-                    raised(block.zip(&ones, |squared, _| least / squared), 1.0 / (fuzzifier - 1.0));
-                total.add(block, 1.0);
-            }
-            let scale = 1.0 / total.dot(&ones);
+    let (floors, mut weights): (Vec<Lanes>, _) =
+        ((0..blocks).map(far).collect(), [Lanes::ZERO; TOGETHER]);
+    for (points, shares) in
+        points.chunks(TOGETHER * columns).zip(shares.chunks_mut(TOGETHER * blocks))
+    {
+        for (point, shares) in points.chunks_exact(columns).zip(shares.chunks_exact_mut(blocks)) {
+            let Some(centres) = centres else { break };
+            let scale = closeness(point, centres, &floors, fuzzifier, &mut next).recip();
             for (old, new) in shares.iter_mut().zip(&next) {
                 let new = new.times(scale);
                 change = change.zip(&old.zip(&new, |old, new| -(old - new).abs()), lesser);
                 *old = new;
             }
         }
-        for (block, sums) in shares.iter().zip(sums.chunks_exact_mut(columns + 1)) {
-            let weights = raised(*block, fuzzifier);
-            for (sum, &value) in sums.iter_mut().zip(point) {
-                sum.add(&weights, value);
+        let weights = &mut weights[..points.len() / columns];
+        for (block, sums) in sums.chunks_exact_mut(columns + 1).enumerate() {
+            for (point, weight) in weights.iter_mut().enumerate() {
+                *weight = raised(shares[point * blocks + block], fuzzifier);
+                sums[columns].add(weight, 1.0);
             }
-            sums[columns].add(&weights, 1.0);
+            for axis in 0..columns {
+                let mut sum = sums[axis];
+                for (point, weight) in weights.iter().enumerate() {
+                    sum.add(weight, points[point * columns + axis]);
+                }
+                sums[axis] = sum;
+            }
         }
     }
     (sums, -change.fold(lesser))
+}
+
+/// Fills `grades` with distance^(−2 / (q − 1)) to each centre, scaled so that the greatest is 1. Returns their sum.
+#[inline(always)]
+fn closeness(
+    point: &[f32],
+    centres: &[Lanes],
+    floors: &[Lanes],
+    fuzzifier: f32,
+    grades: &mut [Lanes],
+) -> f32 {
+    let mut nearest = Point([f32::INFINITY; LANES]);
+    for (block, distances) in grades.iter_mut().enumerate() {
+        let mut squares = floors[block];
+        for (&value, axis) in point.iter().zip(&centres[block * point.len()..]) {
+            squares = squares.zip(axis, |sum, centre| sum + (value - centre) * (value - centre));
+        }
+        (*distances, nearest) = (squares, nearest.zip(&squares, lesser));
+    }
+    let (least, mut total) = (nearest.fold(lesser), Lanes::ZERO);
+    for block in grades {
+        *block = raised(block.zip(&total, |squared, _| least / squared), 1.0 / (fuzzifier - 1.0));
+        total.add(block, 1.0);
+    }
+    total.fold(|a, b| a + b)
+}
+
+/// Unlike `f32::min`, this is one instruction.
+#[inline(always)]
+fn lesser(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
+}
+
+#[inline(always)]
+fn raised(lanes: Lanes, exponent: f32) -> Lanes {
+    match exponent {
+        1.0 => lanes,
+        2.0 => lanes.zip(&lanes, |a, b| a * b),
+        _ => lanes.zip(&lanes, |base, _| power(base, exponent)),
+    }
 }

@@ -53,7 +53,7 @@ function bands(result, pairs) {
   };
   return pairs.map(([a, b, weight]) => {
     const [own, other, share] = [result.communities[a], result.communities[b], Math.sqrt(weight / pairs[0][2])];
-    return { from: rim(own, other), to: rim(other, own), colour: "#555", opacity: 0.08 + 0.5 * share * share, width: 0.5 + (pairs.length > 40 ? 4 : 9) * share };
+    return { from: rim(own, other), to: rim(other, own), colour: "#555", opacity: 0.22 + 0.5 * share, width: 0.5 + (pairs.length > 40 ? 4 : 9) * share };
   });
 }
 
@@ -165,7 +165,7 @@ function openedScene(result, community, chosen) {
   const { within, notes } = edgesAmong(result, marks, () => community);
   const caption = ["Members outside the disc are stronger in another community.", ...notes];
   if (shown.length < own.size) caption.unshift(`These are ${shown.length} of its ${counted(own.size, "member")}, the best connected first.`);
-  return { marks, discs: [{ x: own.x, y: own.y, radius, community, fill: 0 }], lines: within, caption };
+  return { marks, discs: [{ x: own.x, y: own.y, radius, community, fill: 0 }], lines: within.map((line) => ({ ...line, colour: "#555", opacity: 0.7 * line.opacity })), caption };
 }
 
 /**
