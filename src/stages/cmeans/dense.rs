@@ -190,7 +190,8 @@ fn visit(
         let weights = &mut weights[..points.len() / columns];
         for (block, sums) in sums.chunks_exact_mut(columns + 1).enumerate() {
             for (point, weight) in weights.iter_mut().enumerate() {
-                *weight = raised(shares[point * blocks + block], fuzzifier);
+                *weight = shares[point * blocks + block];
+                raise(weight, fuzzifier);
                 sums[columns].add(weight, 1.0);
             }
             for axis in 0..columns {
@@ -214,17 +215,22 @@ fn closeness(
     fuzzifier: f32,
     grades: &mut [Lanes],
 ) -> f32 {
-    let mut nearest = Point([f32::INFINITY; LANES]);
     for (block, distances) in grades.iter_mut().enumerate() {
         let mut squares = floors[block];
         for (&value, axis) in point.iter().zip(&centres[block * point.len()..]) {
             squares = squares.zip(axis, |sum, centre| sum + (value - centre) * (value - centre));
         }
-        (*distances, nearest) = (squares, nearest.zip(&squares, lesser));
+        *distances = squares;
+    }
+    // In a loop of its own, or the compiler takes the lanes of the one above apart.
+    let mut nearest = Point([f32::INFINITY; LANES]);
+    for distances in &*grades {
+        nearest = nearest.zip(distances, lesser);
     }
     let (least, mut total) = (nearest.fold(lesser), Lanes::ZERO);
     for block in grades {
-        *block = raised(block.zip(&total, |squared, _| least / squared), 1.0 / (fuzzifier - 1.0));
+        *block = Point([least; LANES]).zip(block, |least, squared| least / squared);
+        raise(block, 1.0 / (fuzzifier - 1.0));
         total.add(block, 1.0);
     }
     total.fold(|a, b| a + b)
@@ -237,10 +243,15 @@ fn lesser(a: f32, b: f32) -> f32 {
 }
 
 #[inline(always)]
-fn raised(lanes: Lanes, exponent: f32) -> Lanes {
+fn raise(lanes: &mut Lanes, exponent: f32) {
+    // Inlined, this would make the usual exponents go lane by lane too.
+    #[inline(never)]
+    fn lane_by_lane(lanes: &mut Lanes, exponent: f32) {
+        lanes.0.iter_mut().for_each(|base| *base = power(*base, exponent));
+    }
     match exponent {
-        1.0 => lanes,
-        2.0 => lanes.zip(&lanes, |a, b| a * b),
-        _ => lanes.zip(&lanes, |base, _| power(base, exponent)),
+        1.0 => {}
+        2.0 => *lanes = lanes.zip(lanes, |a, b| a * b),
+        _ => lane_by_lane(lanes, exponent),
     }
 }
