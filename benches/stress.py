@@ -1,6 +1,7 @@
 """Every method and command on graphs that nothing was tuned on, and the largest graph."""
 
 import json
+import os
 import subprocess
 import time
 from pathlib import Path
@@ -58,16 +59,18 @@ def scale(repeats: int) -> None:
     for graph, nodes in [(small, 10**6), (large, 10**7)]:
         if not (graph / "edges.txt").exists():
             uncnet("generate", "lfr", f"--nodes={nodes}", *shape, "-o", graph)
+    # Or the disk's writes take a core from the first runs.
+    os.sync()
     names = ["10M edges, s", "100M edges, s", "MB (target 8000)", "Cost per edge (target 2)"]
     header("Method", *names, "Two threads over one (target 1.7)")
     for method in ["leiden", "bayes"]:
         rest: list[str | Path] = ["--algo", method, "-o", RESULT]
-        one, two = (
-            median(
-                [uncnet("detect", small / "edges.txt", *rest, threads=n) for _ in range(repeats)]
-            )
-            for n in [1, 2]
-        )
+        # In turns, so that a drift in the machine's speed hits both alike.
+        turns = [
+            [uncnet("detect", small / "edges.txt", *rest, threads=n) for n in [1, 2]]
+            for _ in range(repeats)
+        ]
+        one, two = (median(list(runs)) for runs in zip(*turns, strict=True))
         huge = uncnet("detect", large / "edges.txt", *rest)
         cost = [f"{two.seconds:.2f}", f"{huge.seconds:.1f}", f"{huge.megabytes:.0f}"]
         ratios = [huge.seconds / two.seconds / 10, one.seconds / two.seconds]
