@@ -332,12 +332,7 @@ fn report(args: &Args, sheet: &Sheet, outputs: &Outputs, terminal: &Terminal) ->
         .iter()
         .map(|file| file.stage(|out| write::laboratory::sweep_page(out, &summary, score, &chart)));
     let summaries = outputs.summary.iter().map(|file| file.stage(|out| summary.write_csv(out)));
-    charts
-        .chain(pages)
-        .chain(summaries)
-        .collect::<Result<Vec<_>>>()?
-        .into_iter()
-        .try_for_each(Staged::commit)?;
+    Staged::commit_all(charts.chain(pages).chain(summaries))?;
 
     let failed: usize = summary.groups.iter().map(|group| group.failed).sum();
     if failed > 0 {

@@ -125,7 +125,7 @@ pub fn run(Args { generator, given, common }: &Args, terminal: &Terminal) -> Res
         .iter()
         .zip(&files)
         .map(|(output, (_, write))| output.stage(|out| write(&generated, out)));
-    staged.collect::<Result<Vec<_>>>()?.into_iter().try_for_each(Staged::commit)?;
+    Staged::commit_all(staged)?;
 
     let names: Vec<&str> = files.iter().map(|file| file.0).collect();
     let hint =

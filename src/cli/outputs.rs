@@ -189,17 +189,11 @@ impl<'a> Outputs<'a> {
         write: impl Fn(&mut dyn Write, Format) -> io::Result<()>,
         draw: impl Fn(&mut dyn Write, Drawing) -> io::Result<()>,
     ) -> Result<()> {
-        // Nothing is put in place until everything is written.
         let results = self.files.iter().map(|(file, format)| file.stage(|out| write(out, *format)));
         let drawings =
             self.drawings.iter().map(|(file, drawing)| file.stage(|out| draw(out, *drawing)));
         let extras = extras.iter().filter_map(|&(file, write)| Some(file?.stage(write)));
-        results
-            .chain(drawings)
-            .chain(extras)
-            .collect::<Result<Vec<_>>>()?
-            .into_iter()
-            .try_for_each(Staged::commit)?;
+        Staged::commit_all(results.chain(drawings).chain(extras))?;
         match self.printed {
             Some(format) => terminal.print(|out| write(out, format)),
             None => {

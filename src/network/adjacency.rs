@@ -290,11 +290,16 @@ impl Adjacency {
         })
     }
 
+    /// The nodes, those of greatest `value` first, and equals in their own order.
+    pub fn by_falling(&self, value: impl Fn(u32) -> f64 + Sync) -> Vec<u32> {
+        let mut order: Vec<u32> = self.nodes().collect();
+        order.par_sort_by(|&a, &b| value(b).total_cmp(&value(a)));
+        order
+    }
+
     /// The nodes, the strongest first.
     pub fn by_falling_strength(&self) -> Vec<u32> {
-        let mut order: Vec<u32> = self.nodes().collect();
-        order.par_sort_by(|&a, &b| self.strength(b).total_cmp(&self.strength(a)));
-        order
+        self.by_falling(|node| self.strength(node))
     }
 
     /// The number of arcs, which is twice the number of joined pairs.

@@ -91,6 +91,14 @@ impl OutputFile {
 }
 
 impl Staged<'_> {
+    /// Puts nothing in place until all of `files` are written.
+    ///
+    /// # Errors
+    /// If writing or renaming fails.
+    pub fn commit_all(files: impl Iterator<Item = Result<Self>>) -> Result<()> {
+        files.collect::<Result<Vec<_>>>()?.into_iter().try_for_each(Self::commit)
+    }
+
     /// Puts the content under its name, in one step.
     ///
     /// # Errors

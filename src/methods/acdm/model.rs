@@ -102,11 +102,13 @@ impl<'a> Model<'a> {
     /// `count` hops, keeping the share that best predicts hidden edges. Where links are noisy and content is not, that is a large one.
     pub fn best_hops(&self, weights: &Weights, count: usize, hidden: f32) -> Hops {
         let (run, mut best) = (self.run.fork(10), (0.0, Hops { count, kept: KEPT[0] }));
+        if !self.has_content() {
+            return best.1;
+        }
         let visible = self.hiding(hidden, run);
         let (content, structure) = self.encode(weights, &visible);
         let fused = Fused::new(&sources(&content, &structure), &weights.fusion);
-        for hops in KEPT.map(|kept| Hops { count, kept }).into_iter().filter(|_| self.has_content())
-        {
+        for hops in KEPT.map(|kept| Hops { count, kept }) {
             let nodes = self
                 .around
                 .attend(&fused.nodes.rows, &weights.query, &visible, hops, false)

@@ -44,8 +44,7 @@ fn rough_connectedness(job: &Job) -> Found {
 /// one. A set's upper approximation is the union of its granules.
 fn gather_granules(graph: &Adjacency, connectedness: &[f32], options: &Connectedness) -> Cover {
     let best = graph.greatest(connectedness);
-    let mut order: Vec<u32> = graph.nodes().collect();
-    order.sort_by(|&a, &b| best[b as usize].total_cmp(&best[a as usize]));
+    let order = graph.by_falling(|node| best[node as usize].into());
     let (mut labels, mut claims, mut tally, mut count) =
         (vec![UNPLACED; order.len()], Vec::new(), Tally::default(), 0);
     for node in order {

@@ -130,8 +130,7 @@ fn regions(job: &Job, records: Option<&Records>, options: &ThreeWay) -> Found {
 /// From the greatest clustering intensity down, each node that no seed has reached is one, and takes its close neighbours.
 fn seeds(graph: &Adjacency, connection: &[f32]) -> Vec<Place> {
     let (intensity, best) = (graph.sums(connection), graph.greatest(connection));
-    let mut order: Vec<u32> = graph.nodes().collect();
-    order.par_sort_by(|&a, &b| intensity[b as usize].total_cmp(&intensity[a as usize]));
+    let order = graph.by_falling(|node| intensity[node as usize].into());
     let mut places = vec![Place { label: UNPLACED, voice: BOUNDARY_VOICE }; order.len()];
     for seed in order {
         if places[seed as usize].label == UNPLACED {
