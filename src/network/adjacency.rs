@@ -124,7 +124,7 @@ impl Adjacency {
         let mut weights: Vec<f32> =
             graph.weights.par_iter().map(|&weight| scale(weight) as f32).collect();
         if weights.is_empty() && unit != 1.0 {
-            weights = vec![scale(1.0) as f32; graph.rows.csr.edge_count()];
+            weights = vec![scale(1.0) as f32; graph.rows.targets.len()];
         } else if weights.par_iter().all(|&weight| weight == 1.0) {
             weights = Vec::new();
         }
@@ -325,7 +325,7 @@ impl Adjacency {
     pub fn row(&self, node: u32) -> Row<'_> {
         match &self.storage {
             Storage::Shared(rows, weights) => Row {
-                targets: rows.csr.neighbors_slice(node),
+                targets: rows.neighbours(node),
                 weights: if weights.is_empty() { &[] } else { &weights[rows.arcs(node)] },
             },
             Storage::Blocks { shift, blocks } => {

@@ -1,38 +1,80 @@
 //! The graph as it was given: exact weights, direction and loops.
 
-use std::sync::Arc;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
 use petgraph::Directed;
 use petgraph::csr::Csr;
 use petgraph::visit::{EdgeRef, GraphProp, IntoEdgeReferences, NodeIndexable};
 use rayon::prelude::*;
 
-use super::merge::{ArcValues, EdgeList, HalfEdge, Merged, Repeats, Weight, merge};
+use super::merge::{Distinct, EdgeList, Merged, Repeats, Weight, merge};
+use super::sort::{concatenated, split};
 
 /// Both arcs of every edge that is not a loop, sorted within each row.
 pub type Topology = Csr<(), (), Directed, u32>;
 
-/// A [`Topology`] that also tells the place of each row among all arcs.
+/// The targets of both arcs of every edge that is not a loop, row after row, sorted within each.
 #[derive(Debug)]
 pub(super) struct Rows {
-    pub csr: Topology,
-    /// The address of the first row.
-    base: usize,
+    /// Where each row starts in `targets`, and then where the last one ends.
+    pub offsets: Vec<usize>,
+    pub targets: Vec<u32>,
+    /// Built on request, since petgraph copies the arcs on one thread and no kernel needs it.
+    topology: OnceLock<Topology>,
 }
 
 impl Rows {
-    fn new(csr: Topology) -> Self {
-        let base = if csr.node_count() == 0 { 0 } else { csr.neighbors_slice(0).as_ptr().addr() };
-        Self { csr, base }
+    fn new<W: Weight>(node_count: usize, distinct: &Distinct<W>) -> Self {
+        let lengths = || distinct.parts.iter().map(|part| part.span.len());
+        let mut offsets = vec![0; node_count + 1];
+        let mut targets = vec![0; lengths().sum()];
+        let firsts =
+            lengths().scan(0, |next, length| Some(std::mem::replace(next, *next + length)));
+        let ends = split(&mut offsets[1..], distinct.parts.iter().map(|part| part.nodes.len()));
+        let tasks: Vec<_> = distinct.parts.iter().zip(firsts).zip(ends).collect();
+        tasks.into_par_iter().zip(split(&mut targets, lengths())).for_each(
+            |(((part, first), ends), targets)| {
+                for (place, (arc, target)) in distinct.arcs(part).iter().zip(targets).enumerate() {
+                    *target = arc.other();
+                    ends[arc.node as usize - part.nodes.start] = first + place + 1;
+                }
+                // An empty row ends where the one before it does.
+                let mut last = first;
+                for end in ends {
+                    last = last.max(*end);
+                    *end = last;
+                }
+            },
+        );
+        Self { offsets, targets, topology: OnceLock::new() }
     }
 
-    /// petgraph keeps its offsets private, but its rows lie end to end, so their addresses tell.
-    /// A second array of offsets would cost a second cache miss for every row.
+    fn node_count(&self) -> usize {
+        self.offsets.len() - 1
+    }
+
+    /// The place of `node`'s row among all arcs.
     #[inline(always)]
-    pub fn arcs(&self, node: u32) -> std::ops::Range<usize> {
-        let row = self.csr.neighbors_slice(node);
-        let first = (row.as_ptr().addr() - self.base) / size_of::<u32>();
-        first..first + row.len()
+    pub fn arcs(&self, node: u32) -> Range<usize> {
+        let bounds = &self.offsets[node as usize..node as usize + 2];
+        bounds[0]..bounds[1]
+    }
+
+    #[inline(always)]
+    pub fn neighbours(&self, node: u32) -> &[u32] {
+        &self.targets[self.arcs(node)]
+    }
+
+    fn to_topology(&self) -> Topology {
+        let row = |node| self.neighbours(node).iter().map(move |&other| (node, other));
+        let arcs: Vec<_> = (0..self.node_count() as u32).flat_map(row).collect();
+        let mut csr = Topology::from_sorted_edges(&arcs).expect("the arcs are sorted and distinct");
+        // petgraph stops at the last node that has an edge.
+        for _ in csr.node_count()..self.node_count() {
+            csr.add_node(());
+        }
+        csr
     }
 }
 
@@ -110,23 +152,26 @@ impl Graph {
         directed: bool,
         repeats: Repeats,
     ) -> (Self, Merged) {
-        let (arcs, values, merged) = merge::<W>(node_count, lists, directed, repeats);
-        let ArcValues { mut weights, forward, loops } = values;
-        if weights.par_iter().all(|&weight| weight == 1.0) {
-            weights = Vec::new();
-        }
-        let rows = Arc::new(Rows::new(topology(node_count, &arcs)));
+        let (distinct, merged) = merge::<W>(node_count, lists, directed, repeats);
+        let rows = Arc::new(Rows::new(node_count, &distinct));
+        let parts = distinct.into_parts();
+        let is_weighted =
+            parts.par_iter().any(|part| part.weights.iter().any(|&weight| weight != 1.0));
+        let weights =
+            if is_weighted { concatenated(&parts, |part| &part.weights) } else { Vec::new() };
+        let forward = concatenated(&parts, |part| &part.forward);
+        let loops = parts.into_iter().flat_map(|part| part.loops).collect();
         (Self { rows, weights, forward, loops, directed, edge_count: merged.edges }, merged)
     }
 
-    /// The petgraph structure, for petgraph's own algorithms.
+    /// The petgraph structure, for petgraph's own algorithms. The first call builds it, in O(m).
     pub fn topology(&self) -> &Topology {
-        &self.rows.csr
+        self.rows.topology.get_or_init(|| self.rows.to_topology())
     }
 
     /// The number of nodes.
     pub fn node_count(&self) -> usize {
-        self.rows.csr.node_count()
+        self.rows.node_count()
     }
 
     /// The number of distinct edges without loops; of arcs, if the graph is directed.
@@ -180,7 +225,7 @@ impl Graph {
     /// The nodes joined to `node` in either direction, in order, without `node` itself.
     #[inline]
     pub fn neighbours(&self, node: u32) -> &[u32] {
-        self.rows.csr.neighbors_slice(node)
+        self.rows.neighbours(node)
     }
 
     /// Each neighbour of `node` with the weight between them, both directions together.
@@ -234,19 +279,20 @@ pub(crate) fn distinct_edges(
     repeats: Repeats,
 ) -> (EdgeList, Merged) {
     fn collect<W: Weight>(
-        parts: (Vec<HalfEdge<W>>, ArcValues, Merged),
+        (distinct, merged): (Distinct<W>, Merged),
         directed: bool,
     ) -> (EdgeList, Merged) {
-        let (arcs, values, merged) = parts;
-        let weights = if directed { &values.forward } else { &values.weights };
         let mut list = EdgeList::default();
-        for (index, arc) in arcs.iter().enumerate() {
-            let weight = weights.get(index).copied();
-            if (directed || arc.node < arc.other()) && !weight.is_some_and(f64::is_nan) {
-                list.push(arc.node, arc.other(), weight.filter(|&weight| weight != 1.0));
+        for part in &distinct.parts {
+            let weights = if directed { &part.forward } else { &part.weights };
+            for (index, arc) in distinct.arcs(part).iter().enumerate() {
+                let weight = weights.get(index).copied();
+                if (directed || arc.node < arc.other()) && !weight.is_some_and(f64::is_nan) {
+                    list.push(arc.node, arc.other(), weight.filter(|&weight| weight != 1.0));
+                }
             }
         }
-        for (node, weight) in values.loops {
+        for &(node, weight) in distinct.parts.iter().flat_map(|part| &part.loops) {
             list.push(node, node, Some(weight).filter(|&weight| weight != 1.0));
         }
         (list, merged)
@@ -256,16 +302,6 @@ pub(crate) fn distinct_edges(
     } else {
         collect(merge::<f64>(node_count, vec![list], directed, repeats), directed)
     }
-}
-
-fn topology<W: Weight>(node_count: usize, arcs: &[HalfEdge<W>]) -> Topology {
-    let mut csr = Topology::from_sorted_edges(arcs).expect("the arcs are sorted and distinct");
-    assert!(csr.node_count() <= node_count, "an edge names a node beyond the count");
-    // petgraph stops at the last node that has an edge.
-    for _ in csr.node_count()..node_count {
-        csr.add_node(());
-    }
-    csr
 }
 
 #[cfg(test)]
@@ -303,6 +339,9 @@ mod tests {
                 assert_eq!(graph.node_count(), nodes as usize + 2);
                 assert_eq!(merged.repeats(), records - expected.len());
                 assert_eq!(graph.edge_count() + graph.loops().len(), expected.len());
+                let topology = graph.topology();
+                assert_eq!(topology.node_count(), graph.node_count());
+                assert!((0..nodes + 2).all(|u| topology.neighbors_slice(u) == graph.neighbours(u)));
             }
         }
     }

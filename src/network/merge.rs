@@ -1,8 +1,11 @@
 //! From edge records in any order to sorted, distinct arcs.
 
+use std::ops::Range;
+
 use bytemuck::Zeroable;
-use petgraph::IntoWeightedEdge;
 use rayon::prelude::*;
+
+use super::sort::{Bucket, sorted_arcs, split};
 
 /// Edge records, with repeats and loops, in any order.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -89,14 +92,6 @@ impl<W> HalfEdge<W> {
     }
 }
 
-impl<W> IntoWeightedEdge<()> for HalfEdge<W> {
-    type NodeId = u32;
-
-    fn into_weighted_edge(self) -> (u32, u32, ()) {
-        (self.node, self.other(), ())
-    }
-}
-
 /// `()` for records without weights, which halves the memory that sorting moves.
 pub(super) trait Weight: Copy + Zeroable + Send + Sync {
     const GIVEN: bool;
@@ -122,14 +117,34 @@ impl Weight for f64 {
     }
 }
 
-/// The values of distinct arcs, in their order.
+/// The distinct arcs of a range of nodes, with their values.
 #[derive(Default)]
-pub(super) struct ArcValues {
+pub(super) struct Part {
+    pub nodes: Range<usize>,
+    /// Where the arcs lie among the sorted ones.
+    pub span: Range<usize>,
     /// Both directions together; empty if every edge weighs 1.
     pub weights: Vec<f64>,
     /// The weight from the arc's own node, NaN where no record points that way; empty if undirected.
     pub forward: Vec<f64>,
     pub loops: Vec<(u32, f64)>,
+}
+
+/// Distinct arcs in order, left in the parts that threads merged, since joining them is serial.
+pub(super) struct Distinct<W> {
+    sorted: Vec<HalfEdge<W>>,
+    pub parts: Vec<Part>,
+}
+
+impl<W> Distinct<W> {
+    pub fn arcs(&self, part: &Part) -> &[HalfEdge<W>] {
+        &self.sorted[part.span.clone()]
+    }
+
+    /// Frees the arcs.
+    pub fn into_parts(self) -> Vec<Part> {
+        self.parts
+    }
 }
 
 /// Sorts both arcs of every record and merges the repeats.
@@ -138,12 +153,12 @@ pub(super) fn merge<W: Weight>(
     lists: Vec<EdgeList>,
     directed: bool,
     repeats: Repeats,
-) -> (Vec<HalfEdge<W>>, ArcValues, Merged) {
+) -> (Distinct<W>, Merged) {
     let records = lists.iter().map(|list| list.pairs.len()).sum();
-    let (mut arcs, sizes) = super::sort::sorted_arcs::<W>(node_count, lists);
-    let mut buckets = super::sort::split(&mut arcs, sizes.iter().copied());
+    let (mut sorted, buckets) = sorted_arcs::<W>(node_count, lists);
+    let arcs = split(&mut sorted, buckets.iter().map(|bucket| bucket.span.len()));
 
-    let both_ways = records > 0 && buckets.par_iter().all(|bucket| listed_both_ways(bucket));
+    let both_ways = records > 0 && arcs.par_iter().all(|arcs| listed_both_ways(arcs));
     let rule = Rule {
         directed,
         one_side: both_ways && repeats == Repeats::Auto,
@@ -153,24 +168,23 @@ pub(super) fn merge<W: Weight>(
             given => given,
         },
     };
-    let parts: Vec<_> = buckets.par_iter_mut().map(|bucket| rule.merge_bucket(bucket)).collect();
+    let parts: Vec<Part> = arcs
+        .into_par_iter()
+        .zip(buckets)
+        .map(|(arcs, bucket)| rule.merge_bucket(arcs, bucket))
+        .collect();
 
-    let mut values = ArcValues::default();
-    let (mut read, mut kept) = (0, 0);
-    for ((distinct, part), size) in parts.into_iter().zip(sizes) {
-        if read != kept {
-            arcs.copy_within(read..read + distinct, kept);
-        }
-        (read, kept) = (read + size, kept + distinct);
-        values.weights.extend(part.weights);
-        values.forward.extend(part.forward);
-        values.loops.extend(part.loops);
-    }
-    arcs.truncate(kept);
-    let present = || values.forward.par_iter().filter(|weight| !weight.is_nan()).count();
-    let edges = if directed { present() } else { kept / 2 };
-    let loops = values.loops.len();
-    (arcs, values, Merged { records, edges, loops, both_ways: both_ways && edges > 0 })
+    let edges = if directed {
+        let present = |part: &Part| part.forward.iter().filter(|weight| !weight.is_nan()).count();
+        parts.par_iter().map(present).sum()
+    } else {
+        parts.iter().map(|part| part.span.len()).sum::<usize>() / 2
+    };
+    let loops = parts.iter().map(|part| part.loops.len()).sum();
+    (
+        Distinct { sorted, parts },
+        Merged { records, edges, loops, both_ways: both_ways && edges > 0 },
+    )
 }
 
 impl<W: Weight> HalfEdge<W> {
@@ -232,34 +246,36 @@ impl Rule {
         }
     }
 
-    /// Moves the distinct arcs to the front of `bucket`; returns their count and values.
-    fn merge_bucket<W: Weight>(&self, bucket: &mut [HalfEdge<W>]) -> (usize, ArcValues) {
+    /// Moves the distinct arcs to the front of `arcs`, which are those of `bucket`.
+    fn merge_bucket<W: Weight>(&self, arcs: &mut [HalfEdge<W>], bucket: Bucket) -> Part {
         let weighted = W::GIVEN || self.repeats == Repeats::Sum;
-        let mut values = ArcValues::default();
+        let mut part = Part { nodes: bucket.nodes, ..Part::default() };
+        part.weights.reserve(if weighted || self.directed { arcs.len() } else { 0 });
+        part.forward.reserve(if self.directed { arcs.len() } else { 0 });
         let (mut start, mut kept) = (0, 0);
-        while let Some(&first) = bucket.get(start) {
+        while let Some(&first) = arcs.get(start) {
             let mut end = start + 1;
-            while bucket.get(end).is_some_and(|next| first.same_pair(next)) {
+            while arcs.get(end).is_some_and(|next| first.same_pair(next)) {
                 end += 1;
             }
-            let pair = &bucket[start..end];
+            let pair = &arcs[start..end];
             start = end;
             if first.node == first.other() {
-                values.loops.push((first.node, self.weight(sides(pair).0, &[])));
+                part.loops.push((first.node, self.weight(sides(pair).0, &[])));
                 continue;
             }
             if self.directed {
                 let (out, into) = sides(pair);
                 let forward = self.weight(out, &[]);
-                values.forward.push(if out.is_empty() { f64::NAN } else { forward });
-                values.weights.push(forward + self.weight(into, &[]));
+                part.forward.push(if out.is_empty() { f64::NAN } else { forward });
+                part.weights.push(forward + self.weight(into, &[]));
             } else if weighted {
                 let (out, into) = sides(pair);
-                values.weights.push(self.weight(out, if self.one_side { &[] } else { into }));
+                part.weights.push(self.weight(out, if self.one_side { &[] } else { into }));
             }
-            bucket[kept] = first;
+            arcs[kept] = first;
             kept += 1;
         }
-        (kept, values)
+        Part { span: bucket.span.start..bucket.span.start + kept, ..part }
     }
 }

@@ -1,13 +1,16 @@
 //! A parallel radix sort of arcs: scatter them by node into buckets that fit the cache, then
 //! sort each bucket there.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
 use super::merge::{EdgeList, HalfEdge, Weight};
 
 const ARCS_PER_BUCKET: usize = 1 << 15;
 const MOST_BUCKETS: usize = 1 << 11;
-const RECORDS_PER_TASK: usize = 1 << 20;
+const RECORDS_PER_TASK: usize = 1 << 16;
+const MOST_TASKS: usize = 64;
 const DIGIT_BITS: u32 = 11;
 
 /// Cuts `items` into consecutive slices of the given lengths.
@@ -15,21 +18,37 @@ pub(crate) fn split<T>(mut items: &mut [T], lengths: impl Iterator<Item = usize>
     lengths.map(|length| items.split_off_mut(..length).expect("the lengths fit")).collect()
 }
 
-/// Both arcs of every record in order, and the sizes of buckets that each hold whole rows.
+/// The `values` of each of `parts`, end to end, copied in parallel.
+pub(super) fn concatenated<P: Sync>(parts: &[P], values: impl Fn(&P) -> &[f64] + Sync) -> Vec<f64> {
+    let lengths = || parts.iter().map(|part| values(part).len());
+    let mut all = vec![0.0; lengths().sum()];
+    let slots = split(&mut all, lengths());
+    slots.into_par_iter().zip(parts).for_each(|(slot, part)| slot.copy_from_slice(values(part)));
+    all
+}
+
+/// A range of nodes, and where all their arcs lie.
+pub(super) struct Bucket {
+    pub nodes: Range<usize>,
+    pub span: Range<usize>,
+}
+
+/// Both arcs of every record in order, and the buckets that they fall into.
 pub(super) fn sorted_arcs<W: Weight>(
     node_count: usize,
     lists: Vec<EdgeList>,
-) -> (Vec<HalfEdge<W>>, Vec<usize>) {
+) -> (Vec<HalfEdge<W>>, Vec<Bucket>) {
     let arc_count = 2 * lists.iter().map(|list| list.pairs.len()).sum::<usize>();
     let node_bits = node_count.next_power_of_two().ilog2();
     let wanted = (arc_count / ARCS_PER_BUCKET).clamp(1, MOST_BUCKETS).next_power_of_two();
     let shift = node_bits.saturating_sub(wanted.ilog2());
     let bucket_count = (node_count >> shift) + 1;
 
+    let per_task = RECORDS_PER_TASK.max(arc_count / 2 / MOST_TASKS);
     let tasks: Vec<_> = (lists.iter())
         .flat_map(|list| {
-            let starts = (0..list.pairs.len()).step_by(RECORDS_PER_TASK);
-            starts.map(move |start| (list, start..list.pairs.len().min(start + RECORDS_PER_TASK)))
+            let starts = (0..list.pairs.len()).step_by(per_task);
+            starts.map(move |start| (list, start..list.pairs.len().min(start + per_task)))
         })
         .collect();
     let counts: Vec<Vec<usize>> = (tasks.par_iter())
@@ -67,7 +86,12 @@ pub(super) fn sorted_arcs<W: Weight>(
             HalfEdge::order_repeats(bucket);
         },
     );
-    (arcs, sizes)
+    let first_node = |bucket: usize| node_count.min(bucket << shift);
+    let buckets = sizes.iter().enumerate().scan(0, |end, (index, size)| {
+        *end += size;
+        Some(Bucket { nodes: first_node(index)..first_node(index + 1), span: *end - size..*end })
+    });
+    (arcs, buckets.collect())
 }
 
 fn sort_bucket<W: Weight>(
