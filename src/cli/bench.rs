@@ -13,7 +13,8 @@ use super::terminal::Terminal;
 use super::{Format, worker};
 
 pub const EXAMPLES: &str = "\
-Any LIST may hold ranges: 0.1:0.7:0.1 is 0.1, 0.2, … 0.7. Running a command again resumes it.
+Any LIST may hold ranges: 0.1:0.7:0.1 is 0.1, 0.2, … 0.7. Running a command again resumes it,
+and retries the runs that failed. Exit status 1 means that no run succeeded.
 
 Examples:
   uncnet bench --algo bayes,leiden --mu 0.1:0.7:0.1 --repeats 3 -o runs.csv -o chart.svg
@@ -265,16 +266,18 @@ impl<'a> Outputs<'a> {
         }
         Ok(outputs)
     }
+
+    fn write_rows(&self, sheet: &Sheet) -> Result<()> {
+        self.rows.iter().try_for_each(|(_, file)| file.stage(|out| sheet.write(out))?.commit())
+    }
 }
 
-pub fn run(args: &Args, terminal: &Terminal) -> Result<()> {
+/// Says whether any run succeeded.
+pub fn run(args: &Args, terminal: &Terminal) -> Result<bool> {
     if !args.merge.is_empty() {
         let outputs = Outputs::check(args, args.merge.iter().map(PathBuf::as_path).collect())?;
         let sheet = Sheet::merge(&args.merge)?;
-        outputs
-            .rows
-            .iter()
-            .try_for_each(|(_, file)| file.stage(|out| sheet.write(out))?.commit())?;
+        outputs.write_rows(&sheet)?;
         return report(args, &sheet, &outputs, terminal);
     }
     let plan = args.plan()?;
@@ -293,16 +296,23 @@ pub fn run(args: &Args, terminal: &Terminal) -> Result<()> {
             .chain(cases.iter().flat_map(|case| case.paths()))
             .collect(),
     )?;
-    let mut journal = outputs
-        .rows
-        .as_ref()
-        .map_or_else(|| Ok(Journal::in_memory(&sweep)), |(path, _)| Journal::open(&sweep, path))?;
+    let kept = outputs.rows.as_ref().filter(|(_, file)| !file.is_stream()).map(|(path, _)| *path);
+    let open =
+        || kept.map_or_else(|| Ok(Journal::in_memory(&sweep)), |path| Journal::open(&sweep, path));
+    let mut journal = open()?;
     Chart::new(&SweepSummary::new(&journal.sheet), "", args.against.as_deref())?;
 
+    let shard = args.shard.unwrap_or(Shard::WHOLE);
+    let retried = journal.sheet.forget_failures(shard, plan.timeout);
+    if retried > 0 {
+        terminal.note(&format!("retrying {retried} of the runs"));
+        outputs.write_rows(&journal.sheet)?;
+        drop(journal);
+        journal = open()?;
+    }
     let done: HashSet<usize> = journal.sheet.run_numbers().into_iter().collect();
-    let due: Vec<usize> = (1..=sweep.runs())
-        .filter(|run| args.shard.unwrap_or(Shard::WHOLE).has(*run) && !done.contains(run))
-        .collect();
+    let due: Vec<usize> =
+        (1..=sweep.runs()).filter(|run| shard.has(*run) && !done.contains(run)).collect();
     if !done.is_empty() {
         terminal.note(&format!("resuming with {} done and {} to go", done.len(), due.len()));
     }
@@ -310,10 +320,14 @@ pub fn run(args: &Args, terminal: &Terminal) -> Result<()> {
         terminal.report("runs", index, due.len());
         journal.record(run, &worker::spawn(&sweep.case(run), plan.timeout)?)?;
     }
+    if kept.is_none() || !journal.sheet.run_numbers().is_sorted() {
+        journal.sheet.sort();
+        outputs.write_rows(&journal.sheet)?;
+    }
     report(args, &journal.sheet, &outputs, terminal)
 }
 
-fn report(args: &Args, sheet: &Sheet, outputs: &Outputs, terminal: &Terminal) -> Result<()> {
+fn report(args: &Args, sheet: &Sheet, outputs: &Outputs, terminal: &Terminal) -> Result<bool> {
     let summary = SweepSummary::new(sheet);
     let has = |name: &str| summary.measures.iter().any(|measure| measure == name);
     // Only a truth with overlap has a recall of overlapping nodes.
@@ -335,12 +349,19 @@ fn report(args: &Args, sheet: &Sheet, outputs: &Outputs, terminal: &Terminal) ->
     Staged::commit_all(charts.chain(pages).chain(summaries))?;
 
     let failed: usize = summary.groups.iter().map(|group| group.failed).sum();
-    if failed > 0 {
+    let has_none = failed > 0 && failed == sheet.run_numbers().len();
+    if has_none {
+        let cause = format!("no run succeeded; the first says: {}", sheet.first_error());
+        terminal
+            .error(&Error::request(cause, "mend that, and run the same command again to retry"));
+    } else if failed > 0 {
         terminal.warn(&format!("{failed} of the runs failed or timed out; their rows say why"));
     }
-    terminal.print(|out| match args.format {
+    let printed = terminal.print(|out| match args.format {
         Format::Table => write::laboratory::sweep(out, &summary, score),
         Format::Json => write::json(out, &summary.to_json()),
         Format::Csv => sheet.write(out),
-    })
+    });
+    // A closed pipe must not hide the failure.
+    if has_none { Ok(false) } else { printed.map(|()| true) }
 }

@@ -18,6 +18,9 @@ pub struct Args {
     /// Write into this folder, all of them unless some are named [default: the current one]
     #[arg(short, long, value_name = "FOLDER")]
     output: Option<PathBuf>,
+    /// Replace files of these names that have other content
+    #[arg(long)]
+    force: bool,
     /// The format of the list
     #[arg(short, long, value_enum, default_value_t)]
     format: TextOrJson,
@@ -38,14 +41,11 @@ pub fn run(args: &Args, terminal: &Terminal) -> Result<()> {
             .flat_map(|dataset| dataset.files())
             .map(|(name, text)| (folder.join(name), text))
             .collect();
-        if let Some((path, _)) = files
-            .iter()
-            .find(|(path, text)| fs::read(path).is_ok_and(|there| there != text.as_bytes()))
-        {
-            return Err(Error::request(
-                format!("{} exists with other content, and would be lost", path.display()),
-                "give another folder with -o",
-            ));
+        let is_lost = |(path, text): &&(PathBuf, &str)| {
+            path.is_file() && !fs::read(path).is_ok_and(|there| there == text.as_bytes())
+        };
+        if let Some((path, _)) = files.iter().find(is_lost).filter(|_| !args.force) {
+            return Err(write::would_be_lost(path));
         }
         for (path, text) in &files {
             OutputFile::check(path, &[])?.stage(|out| out.write_all(text.as_bytes()))?.commit()?;

@@ -90,7 +90,7 @@ struct ResultArgs {
     /// Also list the communities that a node narrowly missed
     #[arg(long)]
     candidates: bool,
-    /// In CSV, put no apostrophe before names that a spreadsheet would run as formulas
+    /// In CSV, .gmt and .cmty, put no apostrophe before names that a spreadsheet would run as formulas
     #[arg(long)]
     raw_names: bool,
 }
@@ -137,7 +137,7 @@ pub fn run(method: &str, args: &Args, terminal: &Terminal) -> Result<()> {
     let ResultArgs { ref output, ref scores, ref trust, candidates, raw_names } = args.result;
     let mut outputs = output.check_with(
         args.network.paths(args.files.iter().chain(&args.truth.truth))?,
-        Drawing::value_variants(),
+        &[Drawing::value_variants(), &[Drawing::Text]].concat(),
     )?;
     let (scores_file, trust_file) = (outputs.extra(scores)?, outputs.extra(trust)?);
     if trust.is_some() && !options.method.layers {
@@ -173,8 +173,13 @@ pub fn run(method: &str, args: &Args, terminal: &Terminal) -> Result<()> {
         candidates,
         raw_names,
     };
-    if outputs.includes(Format::Csv) && report.guarded_names() > 0 {
-        terminal.warn("names that a spreadsheet would run as formulas have a leading apostrophe in CSV; --raw-names leaves it out");
+    if outputs.draws(Drawing::Clu) && detection.cover.overlapping_nodes() > 0 {
+        terminal.warn("a .clu file holds only each node's strongest community");
+    }
+    let is_guarded = outputs.includes(Format::Csv)
+        || [Drawing::Gmt, Drawing::Cmty].into_iter().any(|list| outputs.draws(list));
+    if is_guarded && report.guarded_names() > 0 {
+        terminal.warn("names that a spreadsheet would run as formulas have a leading apostrophe; --raw-names leaves it out");
     }
     let write_scores = |out: &mut dyn Write| match scores_format {
         Some(Format::Csv) => report.write_scores_csv(out, &input.account.file),
@@ -191,8 +196,12 @@ pub fn run(method: &str, args: &Args, terminal: &Terminal) -> Result<()> {
     ];
     let picture =
         std::cell::LazyCell::new(|| report.picture(super::view::file_name(&input.account.file)));
-    outputs.write_with(terminal, &report.headline(), &extras, write, |out, drawing| {
-        drawing.write(&picture, out)
+    outputs.write_with(terminal, &report.headline(), &extras, write, |out, drawing| match drawing {
+        Drawing::Text => report.write_text(out),
+        Drawing::Gmt => report.write_gmt(out),
+        Drawing::Cmty => report.write_cmty(out),
+        Drawing::Clu => report.write_clu(out),
+        _ => drawing.write(&picture, out),
     })
 }
 

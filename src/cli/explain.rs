@@ -6,7 +6,7 @@ use uncnet::analysis::explain;
 use uncnet::{Result, write};
 
 use super::TextOrJson;
-use super::input::{LayoutArgs, NetworkArgs};
+use super::input::{LayoutArgs, LevelArgs, NetworkArgs};
 use super::terminal::Terminal;
 
 #[derive(clap::Args)]
@@ -22,6 +22,8 @@ pub struct Args {
     #[arg(short, long, value_enum, default_value_t)]
     format: TextOrJson,
     #[command(flatten)]
+    level: LevelArgs,
+    #[command(flatten)]
     layout: LayoutArgs,
     #[command(flatten)]
     network: NetworkArgs,
@@ -30,7 +32,7 @@ pub struct Args {
 pub fn run(args: &Args, terminal: &Terminal) -> Result<()> {
     args.network.paths([&args.file, &args.result])?;
     let network = args.network.read(std::slice::from_ref(&args.file), terminal)?.network;
-    let result = args.layout.read_result(&args.result, &network, terminal)?;
+    let result = args.layout.read_result(&args.result, args.level, &network, terminal)?;
     result.warnings.iter().for_each(|warning| terminal.warn(warning));
     let explanation = explain(&network, &result, &args.node)?;
     terminal.print(|out| match args.format {

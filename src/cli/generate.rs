@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::{Arg, ArgMatches, Command, FromArgMatches};
 use uncnet::generate::{GENERATORS, Generated, Generator};
-use uncnet::write::{self, OutputFile, Staged};
+use uncnet::write::{self, OutputFolder};
 use uncnet::{DEFAULT_SEED, Error, Parameter, Result, Run};
 
 use super::TextOrJson;
@@ -16,6 +16,9 @@ struct Common {
     /// The folder to write to; it is made if need be
     #[arg(short, long, value_name = "FOLDER")]
     output: PathBuf,
+    /// Replace files there that uncnet did not write
+    #[arg(long)]
+    force: bool,
     /// The random seed
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
     seed: u64,
@@ -110,24 +113,12 @@ pub fn run(Args { generator, given, common }: &Args, terminal: &Terminal) -> Res
             .get("attributes")
             .map(|_| ("attributes.csv", Generated::write_attributes as Writer)),
     );
-    std::fs::create_dir_all(&common.output).map_err(|source| Error::Io {
-        action: "write",
-        file: common.output.display().to_string(),
-        source,
-    })?;
-    let outputs = files
-        .iter()
-        .map(|(name, _)| OutputFile::check(&common.output.join(name), &[]))
-        .collect::<Result<Vec<_>>>()?;
+    let names: Vec<&str> = files.iter().map(|file| file.0).collect();
+    let folder = OutputFolder::check(&common.output, &names)?;
 
     let generated = generator.generate(given, Run::new(common.seed).reporting_to(terminal))?;
-    let staged = outputs
-        .iter()
-        .zip(&files)
-        .map(|(output, (_, write))| output.stage(|out| write(&generated, out)));
-    Staged::commit_all(staged)?;
+    folder.write(common.force, |place, out| files[place].1(&generated, out))?;
 
-    let names: Vec<&str> = files.iter().map(|file| file.0).collect();
     let hint =
         if generated.network.graph.is_directed() { "; read the edges with --directed" } else { "" };
     terminal.note(&format!("wrote {} in {}{hint}", names.join(", "), common.output.display()));

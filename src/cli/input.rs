@@ -169,24 +169,33 @@ pub struct LayoutArgs {
     result_format: Option<ListLayout>,
 }
 
+#[derive(Clone, Copy, clap::Args)]
+pub struct LevelArgs {
+    /// Take this level of a result that has several; 1 is the coarsest [default: the result's own choice]
+    #[arg(long, value_name = "N")]
+    level: Option<u32>,
+}
+
 impl LayoutArgs {
     pub fn read_result(
         &self,
         path: &Path,
+        LevelArgs { level }: LevelArgs,
         network: &Network,
         terminal: &Terminal,
     ) -> Result<Communities> {
-        read_communities(path, self.result_format.or(self.truth_format), network, terminal)
+        read_communities(path, self.result_format.or(self.truth_format), level, network, terminal)
     }
 }
 
 fn read_communities(
     path: &Path,
     layout: Option<ListLayout>,
+    level: Option<u32>,
     network: &Network,
     terminal: &Terminal,
 ) -> Result<Communities> {
-    let communities = read::communities(&Source::open(path)?, network, layout)?;
+    let communities = read::communities_at(&Source::open(path)?, network, layout, level)?;
     terminal.note(&communities.account);
     Ok(communities)
 }
@@ -215,7 +224,7 @@ impl TruthArgs {
         }
         self.truth
             .as_deref()
-            .map(|path| read_communities(path, self.layout.truth_format, network, terminal))
+            .map(|path| read_communities(path, self.layout.truth_format, None, network, terminal))
             .transpose()
     }
 }

@@ -17,6 +17,8 @@ mod memory;
 mod outputs;
 mod predict;
 mod score;
+#[cfg(unix)]
+mod signals;
 mod similarity;
 mod terminal;
 mod view;
@@ -29,6 +31,10 @@ use clap::{CommandFactory, Parser, Subcommand};
 use uncnet::{Error, Result};
 
 use terminal::Terminal;
+
+/// The exit status when memory runs out.
+const OUT_OF_MEMORY: u8 = 3;
+const MEMORY_HELP: &str = "raise the memory limit, or try fewer --threads or --algo leiden";
 
 const EXAMPLES: &str = "\
 Examples:
@@ -128,6 +134,13 @@ pub fn main() -> ExitCode {
         Err(Error::Io { source, .. }) if source.kind() == ErrorKind::BrokenPipe => {
             ExitCode::SUCCESS
         }
+        Err(Error::Io { source, action, file }) if source.kind() == ErrorKind::OutOfMemory => {
+            terminal.error(&Error::request(
+                format!("out of memory: cannot {action} {file}"),
+                MEMORY_HELP,
+            ));
+            ExitCode::from(OUT_OF_MEMORY)
+        }
         Err(error) => {
             terminal.error(&error);
             ExitCode::from(2)
@@ -135,15 +148,18 @@ pub fn main() -> ExitCode {
     }
 }
 
-/// Says whether all went well, which only a failed check denies.
+/// Says whether all went well, which a failed check denies, or a sweep without a good run.
 fn run(cli: Cli, terminal: &Terminal) -> Result<bool> {
     // The calling thread works too, which spares a hand-over for every parallel step.
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(cli.threads.map_or(0, usize::from))
         .use_current_thread();
-    pool.build_global().map_err(|error| {
+    let no_threads = |error: &dyn std::error::Error| {
         Error::request(format!("cannot start the threads: {error}"), "give fewer --threads")
-    })?;
+    };
+    pool.build_global().map_err(|error| no_threads(&error))?;
+    #[cfg(unix)]
+    signals::watch().map_err(|error| no_threads(&error))?;
     match cli.command {
         Command::Detect { algo, args } => detect::run(&algo, &args, terminal),
         Command::Osfcm(args) => detect::run("osfcm", &args, terminal),
@@ -161,7 +177,7 @@ fn run(cli: Cli, terminal: &Terminal) -> Result<bool> {
         Command::Predict(args) => predict::run(&args, terminal),
         Command::Influence(args) => influence::run(&args, terminal),
         Command::Generate(args) => generate::run(&args, terminal),
-        Command::Bench(args) => bench::run(&args, terminal),
+        Command::Bench(args) => return bench::run(&args, terminal),
         Command::View(args) => view::run(&args, terminal),
         Command::Datasets(args) => datasets::run(&args, terminal),
         Command::Completions(args) => completions::run(&args, Cli::command(), terminal),

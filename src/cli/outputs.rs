@@ -14,7 +14,7 @@ use super::terminal::Terminal;
 #[command(next_help_heading = "Output")]
 pub struct OutputArgs {
     /// Write the result to a .csv, .json or .txt file instead of printing it; may be repeated. Communities can
-    /// also be drawn in a .html page or a .svg figure, and saved as .gexf or .graphml
+    /// also be drawn in a .html page or a .svg figure, and saved as .gexf, .graphml, .gmt, .cmty or .clu
     #[arg(short, long, value_name = "FILE")]
     output: Vec<PathBuf>,
     /// The format to print, and that of an output file with another extension [default: table]
@@ -29,15 +29,25 @@ pub enum Drawing {
     Svg,
     Gexf,
     Graphml,
+    Gmt,
+    Cmty,
+    Clu,
+    /// The table with nothing left out.
+    #[value(skip)]
+    Text,
 }
 
 impl Drawing {
+    /// Those that need a layout.
+    pub const PICTURES: &[Self] = &[Self::Html, Self::Svg, Self::Gexf, Self::Graphml];
+
     pub fn write(self, picture: &Picture, out: &mut dyn Write) -> io::Result<()> {
         match self {
             Self::Html => picture.write_html(out),
             Self::Svg => picture.write_svg(out),
             Self::Gexf => picture.write_gexf(out),
             Self::Graphml => picture.write_graphml(out),
+            _ => unreachable!("only pictures come here"),
         }
     }
 }
@@ -64,7 +74,7 @@ pub fn unknown_format(path: &Path, help: &str) -> Error {
 
 impl OutputArgs {
     pub fn check<'a>(&'a self, inputs: Vec<&'a Path>) -> Result<Outputs<'a>> {
-        self.check_with(inputs, &[])
+        self.check_with(inputs, &[Drawing::Text])
     }
 
     /// For a command that can make these `drawings`.
@@ -90,14 +100,18 @@ impl OutputArgs {
             Outputs { printed, files: Vec::new(), drawings: Vec::new(), taken: inputs };
         for path in paths {
             let file = outputs.open(path)?;
-            let is_plain =
-                path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("txt"));
+            let is_plain = path
+                .extension()
+                .map_or(file.is_stream(), |extension| extension.eq_ignore_ascii_case("txt"));
             match (
                 format_of(path),
                 format_of(path).or(self.format).or(is_plain.then_some(Format::Table)),
             ) {
                 (Some(drawing), _) if drawings.contains(&drawing) => {
                     outputs.drawings.push((file, drawing))
+                }
+                (None, Some(Format::Table)) if drawings.contains(&Drawing::Text) => {
+                    outputs.drawings.push((file, Drawing::Text))
                 }
                 (None, Some(format)) => outputs.files.push((file, format)),
                 _ => {
@@ -129,12 +143,14 @@ impl<'a> Outputs<'a> {
         let mut outputs =
             Self { printed: None, files: Vec::new(), drawings: Vec::new(), taken: inputs };
         for path in paths {
-            let drawing = format_of(path).ok_or_else(|| {
-                unknown_format(
-                    path,
-                    &format!("end its name in one of{}", &endings(Drawing::value_variants())[1..]),
-                )
-            })?;
+            let drawing = format_of(path)
+                .filter(|drawing| Drawing::PICTURES.contains(drawing))
+                .ok_or_else(|| {
+                    unknown_format(
+                        path,
+                        &format!("end its name in one of{}", &endings(Drawing::PICTURES)[1..]),
+                    )
+                })?;
             let file = outputs.open(path)?;
             outputs.drawings.push((file, drawing));
         }
@@ -156,31 +172,29 @@ impl<'a> Outputs<'a> {
         self.files.iter().map(|file| file.1).chain(self.printed).any(|used| used == format)
     }
 
+    pub fn draws(&self, drawing: Drawing) -> bool {
+        self.drawings.iter().any(|file| file.1 == drawing)
+    }
+
     pub fn write_listing<R: Iterator<Item = impl serde::Serialize>>(
         &self,
         terminal: &Terminal,
         listing: &Listing,
         records: impl Fn() -> R,
     ) -> Result<()> {
-        self.write(terminal, &listing.headline, &[], |out, format| match format {
+        let write = |out: &mut dyn Write, format| match format {
             Format::Table => listing.write_table(out, records()),
             Format::Json => listing.write_json(out, records()),
             Format::Csv => listing.write_csv(out, records()),
+        };
+        let (headline, head) = (listing.headline.clone(), listing.head.clone());
+        let whole = Listing { headline, head, most_shown: usize::MAX, ..*listing };
+        self.write_with(terminal, &listing.headline, &[], write, |out, _| {
+            whole.write_table(out, records())
         })
     }
 
     /// Writes every file, and then prints the result or else `headline`.
-    pub fn write(
-        &self,
-        terminal: &Terminal,
-        headline: &str,
-        extras: &[Extra],
-        write: impl Fn(&mut dyn Write, Format) -> io::Result<()>,
-    ) -> Result<()> {
-        self.write_with(terminal, headline, extras, write, |_, _| Ok(()))
-    }
-
-    /// The same for a command that can `draw`.
     pub fn write_with(
         &self,
         terminal: &Terminal,
@@ -189,7 +203,15 @@ impl<'a> Outputs<'a> {
         write: impl Fn(&mut dyn Write, Format) -> io::Result<()>,
         draw: impl Fn(&mut dyn Write, Drawing) -> io::Result<()>,
     ) -> Result<()> {
-        let results = self.files.iter().map(|(file, format)| file.stage(|out| write(out, *format)));
+        // A file holds the whole result, so a table that is only a summary has the rows below it.
+        let whole = |out: &mut dyn Write, format| match format {
+            Format::Table => {
+                write(out, format).and_then(|()| writeln!(out))?;
+                write(out, Format::Csv)
+            }
+            _ => write(out, format),
+        };
+        let results = self.files.iter().map(|(file, format)| file.stage(|out| whole(out, *format)));
         let drawings =
             self.drawings.iter().map(|(file, drawing)| file.stage(|out| draw(out, *drawing)));
         let extras = extras.iter().filter_map(|&(file, write)| Some(file?.stage(write)));

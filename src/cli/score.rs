@@ -1,14 +1,16 @@
 //! `uncnet score`.
 
+use std::io::Write;
 use std::path::PathBuf;
 
+use uncnet::read::Level;
 use uncnet::scores::rough::{RoughNet, RoughOptions, Similarity, class_roughness};
 use uncnet::scores::{Assessment, ScoreOptions};
-use uncnet::write::{RoughReport, ScoreReport};
+use uncnet::write::{LevelScores, RoughReport, ScoreReport};
 use uncnet::{Error, Result};
 
 use super::Format;
-use super::input::{NetworkArgs, TruthArgs, one_of};
+use super::input::{LevelArgs, NetworkArgs, TruthArgs, one_of};
 use super::outputs::{Extra, OutputArgs};
 use super::terminal::Terminal;
 
@@ -27,6 +29,8 @@ pub struct Args {
     /// List every community in the table or CSV; JSON always does
     #[arg(long)]
     per_community: bool,
+    #[command(flatten)]
+    level: LevelArgs,
     #[command(flatten)]
     output: OutputArgs,
     #[command(flatten)]
@@ -122,7 +126,8 @@ pub fn run(args: &Args, terminal: &Terminal) -> Result<()> {
         (outputs.extra(&args.rough.interactions)?, outputs.extra(&args.rough.approximations)?);
     let relation = args.rough.relation.options()?;
     let mut network = args.network.read(std::slice::from_ref(&args.file), terminal)?.network;
-    let result = args.truth.layout.read_result(&args.communities, &network, terminal)?;
+    let result =
+        args.truth.layout.read_result(&args.communities, args.level, &network, terminal)?;
     let classes = match &args.rough.classes[..] {
         [] => Vec::new(),
         names => class_roughness(&network, &result.cover, names)?,
@@ -144,8 +149,23 @@ pub fn run(args: &Args, terminal: &Terminal) -> Result<()> {
     warnings.iter().for_each(|warning| terminal.warn(warning));
 
     let options = ScoreOptions { resolution: args.resolution, coupling: args.coupling };
-    let assessment =
-        Assessment::new(&network, &result.cover, truth.as_ref().map(|truth| &truth.cover), options);
+    let assess =
+        |cover| Assessment::new(&network, cover, truth.as_ref().map(|truth| &truth.cover), options);
+    let assessment = assess(&result.cover);
+    let scored = |level, communities, chosen, Assessment { scores, estimated, .. }| LevelScores {
+        level,
+        communities,
+        chosen,
+        scores,
+        estimated,
+    };
+    let mut levels = Vec::new();
+    for Level { number, cover, labels } in &result.other_levels {
+        levels.push(scored(*number, labels.len(), false, assess(cover)));
+    }
+    let chosen = result.level.filter(|_| !levels.is_empty());
+    levels.extend(chosen.map(|level| scored(level, result.labels.len(), true, assessment.clone())));
+    levels.sort_by_key(|each| each.level);
     let rough = args.rough.is_wanted().then(|| RoughNet::new(&network, &result.cover, &relation));
     let rough = rough.as_ref().map(|rough| RoughReport { rough, result: &result });
     let report = ScoreReport {
@@ -156,6 +176,7 @@ pub fn run(args: &Args, terminal: &Terminal) -> Result<()> {
         truth: truth.as_ref(),
         options,
         assessment: &assessment,
+        levels: &levels,
         warnings: &warnings,
     };
     let extras: [Extra; 2] = [
@@ -164,9 +185,12 @@ pub fn run(args: &Args, terminal: &Terminal) -> Result<()> {
             rough.map_or(Ok(()), |rough| rough.write_approximations(out, &network))
         }),
     ];
-    outputs.write(terminal, "the scores are written", &extras, |out, format| match format {
+    let write = |out: &mut dyn Write, format| match format {
         Format::Table => report.write_table(out, args.per_community),
         Format::Json => report.write_json(out),
         Format::Csv => report.write_csv(out, args.per_community),
+    };
+    outputs.write_with(terminal, "the scores are written", &extras, write, |out, _| {
+        report.write_table(out, true)
     })
 }

@@ -3,10 +3,10 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use uncnet::write::{PAGE_START, Picture, Subject};
-use uncnet::{DEFAULT_SEED, Error, Result, Run};
+use uncnet::write::{PAGE_START, Picture, Subject, would_be_lost};
+use uncnet::{DEFAULT_SEED, Result, Run};
 
-use super::input::{NetworkArgs, TruthArgs};
+use super::input::{LevelArgs, NetworkArgs, TruthArgs};
 use super::outputs::{Drawing, Outputs};
 use super::terminal::Terminal;
 
@@ -19,9 +19,14 @@ pub struct Args {
     /// Write to a .html, .svg, .gexf or .graphml file; may be repeated [default: RESULT as .html]
     #[arg(short, long, value_name = "FILE")]
     output: Vec<PathBuf>,
+    /// Replace the default page even if it is not uncnet's
+    #[arg(long)]
+    force: bool,
     /// The seed of the layout
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
     seed: u64,
+    #[command(flatten)]
+    level: LevelArgs,
     #[command(flatten)]
     truth: TruthArgs,
     #[command(flatten)]
@@ -30,7 +35,7 @@ pub struct Args {
 
 pub fn run(args: &Args, terminal: &Terminal) -> Result<()> {
     let paths = if args.output.is_empty() {
-        vec![default_output(&args.result)?]
+        vec![default_output(&args.result, args.force)?]
     } else {
         args.output.clone()
     };
@@ -38,7 +43,8 @@ pub fn run(args: &Args, terminal: &Terminal) -> Result<()> {
         args.network.paths([&args.file, &args.result].into_iter().chain(&args.truth.truth))?;
     let outputs = Outputs::of_drawings(&paths, inputs)?;
     let mut input = args.network.read(std::slice::from_ref(&args.file), terminal)?;
-    let result = args.truth.layout.read_result(&args.result, &input.network, terminal)?;
+    let result =
+        args.truth.layout.read_result(&args.result, args.level, &input.network, terminal)?;
     let truth = args.truth.read(&mut input.network, terminal)?;
     let warnings: Vec<String> =
         [&result].into_iter().chain(&truth).flat_map(|read| read.warnings.clone()).collect();
@@ -75,18 +81,16 @@ pub fn file_name(path: &str) -> &str {
 }
 
 /// Only an earlier page is replaced unasked.
-fn default_output(result: &Path) -> Result<PathBuf> {
+fn default_output(result: &Path, force: bool) -> Result<PathBuf> {
     let path = if result == Path::new("-") {
         PathBuf::from("result.html")
     } else {
         result.with_extension("html")
     };
     let mut start = [0; PAGE_START.len()];
-    match std::fs::File::open(&path).map(|mut file| file.read_exact(&mut start)) {
-        Ok(_) if start != PAGE_START.as_bytes() => Err(Error::request(
-            format!("{} exists, and is no page of uncnet's", path.display()),
-            "name the page with -o",
-        )),
-        _ => Ok(path),
-    }
+    let mut is_ours = || {
+        std::fs::File::open(&path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+            && start == PAGE_START.as_bytes()
+    };
+    if force || !path.is_file() || is_ours() { Ok(path) } else { Err(would_be_lost(&path)) }
 }

@@ -33,6 +33,40 @@ impl<'a> Finder<'a> {
         }
     }
 
+    /// The nodes by their numbers in their file, if those count up from 0 or 1 without a gap.
+    pub fn vertices(&self) -> Option<Vec<u32>> {
+        let (first, mut digits) = (usize::from(self.find_id("0").is_none()), itoa::Buffer::new());
+        (first..).take(self.network.names.len()).map(|id| self.find_id(digits.format(id))).collect()
+    }
+
+    /// The likely cause, if a file that names `nodes` and `strangers` would name only nodes were
+    /// all its numbers one more, or one less.
+    pub fn shift<'s>(
+        &self,
+        nodes: impl Iterator<Item = u32> + Clone,
+        strangers: impl Iterator<Item = &'s String> + Clone,
+    ) -> Option<String> {
+        let ids = self.network.attribute(super::ID_ATTRIBUTE);
+        let number = |node: u32| {
+            self.network
+                .names
+                .get(node)
+                .parse::<i64>()
+                .ok()
+                .or_else(|| ids?.label(node)?.parse().ok())
+        };
+        strangers.clone().next()?;
+        let numbers = strangers.map(|name| name.parse().ok()).chain(nodes.map(number));
+        let fits = |step: i64| {
+            let shifted = |number: Option<i64>| self.find(&number?.checked_add(step)?.to_string());
+            numbers.clone().all(|number| shifted(number).is_some())
+        };
+        let (_, how) = [(1, "less"), (-1, "more")].into_iter().find(|way| fits(way.0))?;
+        Some(format!(
+            "its numbers seem shifted, each one {how} than the network's: one file may count from 0 and the other from 1"
+        ))
+    }
+
     fn ids(&self) -> &HashMap<String, u32> {
         self.ids.get_or_init(|| {
             let Some(ids) = self.network.attribute(super::ID_ATTRIBUTE) else {

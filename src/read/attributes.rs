@@ -11,7 +11,7 @@ use super::records::Records;
 use super::source::Source;
 use super::table::{self, Dialect, Row, Rows, TableOptions, is_node_column};
 use crate::error::{Result, counted, quote};
-use crate::network::{Attribute, ID_ATTRIBUTE, Names, Network, Values};
+use crate::network::{Attribute, Finder, ID_ATTRIBUTE, Names, Network, Values};
 
 /// Attribute values as text, by column and row.
 #[derive(Default)]
@@ -88,7 +88,7 @@ pub(super) fn collect(pieces: &[Records], names: &Names, whole: &Whole) -> Resul
     Ok(columns.into_iter().map(attribute).collect())
 }
 
-fn is_missing(value: &str) -> bool {
+pub(super) fn is_missing(value: &str) -> bool {
     ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL"].contains(&value)
 }
 
@@ -181,7 +181,7 @@ pub(super) fn add_table(network: &mut Network, source: &Source) -> Result<String
             }
         }
     }
-    let note = seen.note(source, "attributes")?;
+    let note = seen.note(source, "attributes", &finder)?;
     let whole =
         Whole { file: source.name(), bytes: source.text().len(), directed: false, dates: false };
     collect(&[records], &network.names, &whole)?
@@ -214,13 +214,16 @@ pub(super) fn add_text(network: &mut Network, source: &Source) -> Result<String>
         if found.is_none() && line.starts_with(['#', '%']) {
             continue;
         }
-        let (name, words) = found.map_or(("", ""), |(_, name, words)| (name, words));
+        let (name, words) = found.map_or(
+            (line.split([' ', '\t', ',']).next().unwrap_or(line), ""),
+            |(_, name, words)| (name, words),
+        );
         if let Some(node) = seen.node(found.map(|found| found.0), name, source, offset)? {
             let words = words.trim_start_matches([',', ';']).trim();
             texts[node as usize] = (!words.is_empty()).then(|| words.to_owned());
         }
     }
-    let note = seen.note(source, "text")?;
+    let note = seen.note(source, "text", &finder)?;
     put(network, Attribute { name: "text".to_owned(), values: Values::Text(texts) });
     Ok(note)
 }
@@ -233,12 +236,12 @@ fn put(network: &mut Network, attribute: Attribute) {
 /// Which nodes a companion file has described.
 struct Seen {
     nodes: Vec<bool>,
-    strangers: usize,
+    strangers: Vec<String>,
 }
 
 impl Seen {
     fn new(network: &Network) -> Self {
-        Self { nodes: vec![false; network.names.len()], strangers: 0 }
+        Self { nodes: vec![false; network.names.len()], strangers: Vec::new() }
     }
 
     fn node(
@@ -248,7 +251,7 @@ impl Seen {
         source: &Source,
         offset: usize,
     ) -> Result<Option<u32>> {
-        self.strangers += usize::from(node.is_none());
+        self.strangers.extend(node.is_none().then(|| name.to_owned()));
         if node.is_some_and(|node| std::mem::replace(&mut self.nodes[node as usize], true)) {
             return Err(source.error_at(
                 offset,
@@ -259,20 +262,26 @@ impl Seen {
         Ok(node)
     }
 
-    fn note(&self, source: &Source, what: &str) -> Result<String> {
+    fn note(&self, source: &Source, what: &str, finder: &Finder) -> Result<String> {
         let known = self.nodes.iter().filter(|&&seen| seen).count();
-        if known == 0 || (self.strangers > known && 2 * known < self.nodes.len()) {
+        let strangers = self.strangers.len();
+        let nodes = (0..self.nodes.len() as u32).filter(|&node| self.nodes[node as usize]);
+        let shift = finder
+            .shift(nodes, self.strangers.iter())
+            .map(|shift| format!("; {shift}"))
+            .unwrap_or_default();
+        if known == 0 || (strangers > known && 2 * known < self.nodes.len()) {
             let cause = format!(
-                "only {known} of its {} name a node of the network",
-                counted(known + self.strangers, "line")
+                "only {known} of its {} name a node of the network{shift}",
+                counted(known + strangers, "line")
             );
             return Err(source.error(
                 cause,
                 "check that it belongs to this network, and that names are spelled alike",
             ));
         }
-        let skipped = if self.strangers > 0 {
-            format!(" ({} not in the network)", counted(self.strangers, "name"))
+        let skipped = if strangers > 0 {
+            format!(" ({} not in the network{shift})", counted(strangers, "name"))
         } else {
             String::new()
         };

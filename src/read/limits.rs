@@ -12,6 +12,8 @@ pub const LINE_BYTES: usize = 64 << 20;
 pub const NAME_BYTES: usize = 64 << 10;
 /// Levels of brackets or elements within each other.
 pub const NESTING: usize = 100;
+/// Levels of a hierarchy of communities.
+pub const LEVELS: usize = 100;
 /// Node attributes.
 pub const ATTRIBUTES: usize = 10_000;
 /// Nodes times attributes, beyond one for each byte of the file.

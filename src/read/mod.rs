@@ -19,7 +19,10 @@ mod time;
 use std::path::Path;
 
 pub use account::Account;
-pub use communities::{Communities, ListLayout, communities, communities_of_attribute};
+pub(crate) use communities::BY_NAME_ORDER;
+pub use communities::{
+    Communities, Level, ListLayout, communities, communities_at, communities_of_attribute,
+};
 pub use formats::{Columns, FORMATS, Format};
 pub use source::Source;
 pub use table::{Decimal, Delimiter, TableOptions};

@@ -132,10 +132,14 @@ impl Source {
         &self.name
     }
 
-    /// The parts of the file's name between dots, in lower case.
-    pub(super) fn name_parts(&self) -> Vec<String> {
+    /// Whether the file's name has one of `extensions`, perhaps before another such as `.gz`.
+    pub(super) fn is_named(&self, extensions: &[&str]) -> bool {
         let name = Path::new(&self.name).file_name().unwrap_or_default();
-        name.to_string_lossy().to_lowercase().split('.').map(str::to_owned).collect()
+        name.to_string_lossy()
+            .to_lowercase()
+            .split('.')
+            .skip(1)
+            .any(|part| extensions.contains(&part))
     }
 
     /// The text, without a byte-order mark.

@@ -4,12 +4,15 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::case::{Outcome, SCORES};
-use super::plan::Sweep;
+use super::plan::{Shard, Sweep};
 use crate::error::{Error, Result, counted, printable};
 use crate::network::guarded;
 
 /// The version of the sweep file's format.
 const SCHEMA: u64 = 1;
+
+/// How the error of a run that timed out starts. Its limit follows.
+const STOPPED: &str = "stopped after ";
 
 const BEFORE_SCORES: [&str; 7] = [
     "repeat",
@@ -47,7 +50,7 @@ impl Sheet {
         let (status, measures, error) = match outcome {
             Outcome::Done(measures) => ("ok", Some(measures), String::new()),
             Outcome::Failed(message) => ("failed", None, printable(message)),
-            Outcome::TimedOut(seconds) => ("timeout", None, format!("stopped after {seconds} s")),
+            Outcome::TimedOut(seconds) => ("timeout", None, format!("{STOPPED}{seconds} s")),
         };
         let cell = |column: &str| match column {
             "graph" => case.get("file").or(case.get("generate")).map(str::to_owned),
@@ -151,8 +154,7 @@ impl Sheet {
         let mut merged = merged
             .filter(|sheet| !sheet.rows.is_empty())
             .ok_or_else(|| Error::request("the shards have no runs", "run them first"))?;
-        let column = merged.column("run").expect("checked on reading");
-        merged.rows.sort_by_cached_key(|row| row[column].parse::<usize>().unwrap_or(0));
+        merged.sort();
         let (numbers, runs) =
             (merged.run_numbers(), merged.cell(&merged.rows[0], "total_runs").parse().unwrap_or(0));
         if let Some(pair) = numbers.windows(2).find(|pair| pair[0] == pair[1]) {
@@ -178,6 +180,36 @@ impl Sheet {
             ));
         }
         Ok(merged)
+    }
+
+    /// Puts the rows in the order of runs.
+    pub fn sort(&mut self) {
+        let column = self.column("run").expect("every sheet has it");
+        self.rows.sort_by_cached_key(|row| row[column].parse::<usize>().unwrap_or(0));
+    }
+
+    /// Drops the rows of `shard` that are worth another try, and counts them: those that failed, and
+    /// those that were stopped sooner than `timeout` would stop them.
+    pub fn forget_failures(&mut self, shard: Shard, timeout: Option<f64>) -> usize {
+        let mut rows = std::mem::take(&mut self.rows);
+        let before = rows.len();
+        rows.retain(|row| {
+            let limit = self.cell(row, "error").strip_prefix(STOPPED);
+            let limit = limit.and_then(|limit| limit.trim_end_matches(" s").parse::<f64>().ok());
+            // The limit was rounded to nanoseconds.
+            let had_its_time = limit.zip(timeout).is_some_and(|(then, now)| now < then + 1e-6);
+            self.cell(row, "status") == "ok"
+                || had_its_time
+                || !self.cell(row, "run").parse().is_ok_and(|run| shard.has(run))
+        });
+        self.rows = rows;
+        before - self.rows.len()
+    }
+
+    /// Why the first run that failed did so; empty if none did.
+    pub fn first_error(&self) -> &str {
+        let mut errors = self.rows.iter().map(|row| self.cell(row, "error"));
+        errors.find(|error| !error.is_empty()).unwrap_or_default()
     }
 
     pub(super) fn column(&self, name: &str) -> Option<usize> {

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::RoughReport;
@@ -10,9 +11,25 @@ use super::text::{NO_HEADER, decimal, table, weight};
 use crate::network::Network;
 use crate::read::Communities;
 use crate::scores::rough::{Approximation, ClassRoughness};
-use crate::scores::{Assessment, ScoreOptions};
+use crate::scores::{AllScores, Assessment, ScoreOptions};
 
 const COMMUNITIES_SHOWN: usize = 15;
+
+/// The overall scores of one level of a result.
+#[derive(Serialize)]
+pub struct LevelScores {
+    /// The level; 1 is the coarsest.
+    pub level: u32,
+    /// How many communities it has.
+    pub communities: usize,
+    /// Whether it is the one that the rest of the report is of.
+    pub chosen: bool,
+    /// The scores.
+    #[serde(flatten)]
+    pub scores: AllScores,
+    /// The names of those that rest on a sample.
+    pub estimated: Vec<&'static str>,
+}
 
 /// An assessment with what it is of.
 pub struct ScoreReport<'a> {
@@ -26,6 +43,8 @@ pub struct ScoreReport<'a> {
     pub options: ScoreOptions,
     /// The scores.
     pub assessment: &'a Assessment,
+    /// The scores of each level, coarsest first, if there are several to compare.
+    pub levels: &'a [LevelScores],
     /// Rough Net's validation, if it was asked for.
     pub rough: Option<RoughReport<'a>>,
     /// By community, its roughness under attribute classes, if that was asked for.
@@ -77,6 +96,8 @@ impl ScoreReport<'_> {
             "options": self.options,
             "scores": self.assessment.scores,
             "estimated": self.assessment.estimated,
+            "level": self.result.level,
+            "levels": self.levels,
             "layers": self.assessment.layers,
             "rough": self.rough.map(|report| report.json()),
             "warnings": self.warnings,
@@ -90,6 +111,7 @@ impl ScoreReport<'_> {
     }
 
     /// Writes the overall scores as a header and a row, or else a row for each community.
+    /// Levels have a row each, the chosen one first.
     ///
     /// # Errors
     /// If writing fails.
@@ -97,10 +119,42 @@ impl ScoreReport<'_> {
         if by_community {
             return rows::csv(out, &[], self.communities());
         }
-        let mut overall = fields(&self.assessment.scores);
-        overall.insert("estimated".to_owned(), self.assessment.estimated.join(" ").into());
-        overall.extend(self.rough.iter().flat_map(RoughReport::columns));
-        rows::csv(out, &[], [overall])
+        let row = |scores: &AllScores, estimated: &[&str], chosen: bool| {
+            let mut row = fields(scores);
+            row.insert("estimated".to_owned(), estimated.join(" ").into());
+            let rough = self.rough.iter().flat_map(RoughReport::columns);
+            row.extend(rough.map(|(name, value)| (name, if chosen { value } else { Value::Null })));
+            row
+        };
+        if self.levels.is_empty() {
+            let Assessment { scores, estimated, .. } = self.assessment;
+            return rows::csv(out, &[], [row(scores, estimated, true)]);
+        }
+        let mut levels = Vec::from_iter(self.levels);
+        levels.sort_by_key(|level| !level.chosen);
+        let rows = levels.into_iter().map(|each| {
+            let mut row = row(&each.scores, &each.estimated, each.chosen);
+            row.extend(fields(json!({"level": each.level, "communities": each.communities})));
+            row
+        });
+        rows::csv(out, &[], rows)
+    }
+
+    fn write_levels(&self, out: &mut dyn Write) -> io::Result<()> {
+        let names = ["level", "communities", "modularity", "eq", "nmi", "ari", "onmi"];
+        let names = &names[..if self.truth.is_some() { 7 } else { 4 }];
+        let rows =
+            self.levels.iter().map(|LevelScores { level, communities, chosen, scores, .. }| {
+                let measures = [scores.modularity, scores.eq, scores.nmi, scores.ari, scores.onmi];
+                [level.to_string(), communities.to_string()]
+                    .into_iter()
+                    .chain(measures.map(|score| decimal(score, 4)))
+                    .take(names.len())
+                    .chain(chosen.then(|| "chosen".to_owned()))
+                    .collect()
+            });
+        writeln!(out, "\nLevels; choose another with --level:")?;
+        table(out, names, 0..names.len(), rows)
     }
 
     /// Writes the scores that apply, and the largest communities or else all.
@@ -124,6 +178,9 @@ impl ScoreReport<'_> {
         table(out, NO_HEADER, 1..2, rows)?;
         if let Some((labelled, single)) = scores.truth_nodes.zip(scores.nmi_nodes) {
             writeln!(out, "\nThe truth labels {labelled} of the nodes, {single} with one label.")?;
+        }
+        if !self.levels.is_empty() {
+            self.write_levels(out)?;
         }
 
         let mut order: Vec<usize> = (0..communities.len()).collect();

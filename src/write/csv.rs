@@ -109,8 +109,12 @@ fn quoted(text: &str) -> Cow<'_, str> {
         || text.starts_with(padding)
         || text.ends_with(padding)
     {
-        format!("\"{}\"", text.replace('"', "\"\"")).into()
+        in_quotes(text).into()
     } else {
         text.into()
     }
+}
+
+pub(super) fn in_quotes(text: &str) -> String {
+    format!("\"{}\"", text.replace('"', "\"\""))
 }

@@ -21,6 +21,14 @@ pub(super) fn table(
     numeric: std::ops::Range<usize>,
     rows: impl Iterator<Item = Vec<String>>,
 ) -> io::Result<()> {
+    writeln!(out, "{}", aligned(header, numeric, rows).trim_fmt())
+}
+
+fn aligned(
+    header: &[impl AsRef<str>],
+    numeric: std::ops::Range<usize>,
+    rows: impl Iterator<Item = Vec<String>>,
+) -> Table {
     let mut table = Table::new();
     table.load_style(presets::NOTHING);
     if !header.is_empty() {
@@ -35,7 +43,7 @@ pub(super) fn table(
             CellAlignment::Left
         });
     }
-    writeln!(out, "{}", table.trim_fmt())
+    table
 }
 
 /// As many of `total` items as fit a line.
@@ -106,6 +114,22 @@ impl Report<'_> {
     /// # Errors
     /// If writing fails.
     pub fn write_table(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.write_communities(out, false)?;
+        self.write_scores_and_levels(out)
+    }
+
+    /// Writes the same with every community and member, and then the CSV, from which it reads back.
+    ///
+    /// # Errors
+    /// If writing fails.
+    pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.write_communities(out, true)?;
+        self.write_scores_and_levels(out)?;
+        writeln!(out)?;
+        self.write_csv(out)
+    }
+
+    fn write_communities(&self, out: &mut dyn Write, whole: bool) -> io::Result<()> {
         let (found, cover) = (self.detection, &self.detection.cover);
         writeln!(out, "{}\n", self.headline())?;
 
@@ -119,30 +143,34 @@ impl Report<'_> {
         let header = ["community", "size", "core", "boundary"]
             .into_iter()
             .chain(told.iter().map(|profile| profile.name));
-        let header: Vec<String> = header
-            .chain(["members, best connected first"])
-            .map(|name| name.replace('_', " "))
-            .collect();
-        let rows = self.communities().into_iter().take(COMMUNITIES_SHOWN).map(|row| {
-            let mut nodes = members.of(row.community).to_vec();
-            nodes.sort_by_key(|&node| std::cmp::Reverse(self.network.graph.neighbours(node).len()));
-            let list = short_list(nodes.iter().map(|&node| self.network.names.get(node)), row.size);
+        let header: Vec<String> = header.map(|name| name.replace('_', " ")).collect();
+        let shown = cover.community_count().min(if whole { usize::MAX } else { COMMUNITIES_SHOWN });
+        let rows = self.communities().into_iter().take(shown).map(|row| {
             [row.community as usize, row.size, row.core, row.boundary]
                 .iter()
                 .map(usize::to_string)
                 .chain(told.iter().map(|profile| in_words(&profile.values[row.community as usize])))
-                .chain([list])
                 .collect()
         });
-        table(out, &header, 0..4, rows)?;
-        if cover.community_count() > COMMUNITIES_SHOWN {
-            writeln!(
-                out,
-                "and {} more; -o FILE.csv writes them all",
-                cover.community_count() - COMMUNITIES_SHOWN
-            )?;
+        let lists = members.iter().take(shown).map(|nodes| {
+            let mut nodes = nodes.to_vec();
+            nodes.sort_by_key(|&node| std::cmp::Reverse(self.network.graph.neighbours(node).len()));
+            let names = nodes.iter().map(|&node| self.network.names.get(node));
+            if whole { Vec::from_iter(names).join(", ") } else { short_list(names, nodes.len()) }
+        });
+        // The lists stay out of the table, which would pad each to the length of the longest.
+        let lists = std::iter::once("members, best connected first".to_owned()).chain(lists);
+        for (line, list) in aligned(&header, 0..4, rows).lines().zip(lists) {
+            writeln!(out, "{line}{}", printable(&list))?;
         }
+        match cover.community_count() - shown {
+            0 => Ok(()),
+            more => writeln!(out, "and {more} more; -o FILE.csv writes them all"),
+        }
+    }
 
+    fn write_scores_and_levels(&self, out: &mut dyn Write) -> io::Result<()> {
+        let found = self.detection;
         writeln!(
             out,
             "\nmodularity {}   EQ {}",

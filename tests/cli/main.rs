@@ -8,6 +8,8 @@ mod faults;
 mod formats;
 mod fuzzy;
 mod generating;
+mod levels;
+mod losing;
 mod manual;
 mod optima;
 mod output;

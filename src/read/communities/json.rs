@@ -25,13 +25,22 @@ struct Saved<'a> {
     memberships: Vec<SavedRow<'a>>,
     #[serde(borrow, default)]
     nodes: Vec<SavedNode<'a>>,
+    #[serde(default)]
+    levels: Vec<SavedLevel>,
+}
+
+#[derive(Deserialize)]
+struct SavedLevel {
+    level: Option<u32>,
+    #[serde(default)]
+    chosen: bool,
 }
 
 #[derive(Deserialize)]
 struct SavedNode<'a> {
     #[serde(borrow)]
     node: Cow<'a, str>,
-    bridgeness: f64,
+    bridgeness: Option<f64>,
 }
 
 #[derive(Deserialize)]
@@ -42,6 +51,9 @@ struct SavedRow<'a> {
     membership: f32,
     confidence: Option<f32>,
     region: Region,
+    level: Option<u32>,
+    #[serde(borrow)]
+    step: Option<Cow<'a, str>>,
 }
 
 pub(super) fn read(
@@ -72,6 +84,14 @@ pub(super) fn read(
     if saved.schema > RESULT_SCHEMA {
         return Err(too_new(saved.schema));
     }
+    if saved.memberships.windows(2).any(|rows| rows[0].step != rows[1].step) {
+        return Err(super::several_steps(source, "step"));
+    }
+    if saved.memberships.windows(2).any(|rows| rows[0].level.is_some() != rows[1].level.is_some()) {
+        return Err(source
+            .error("some memberships have a level and some have none", "write the result again"));
+    }
+    collector.chosen = saved.levels.iter().find(|level| level.chosen).and_then(|level| level.level);
     if saved.input["fingerprint"]
         .as_str()
         .is_some_and(|fingerprint| fingerprint != network.fingerprint())
@@ -84,7 +104,7 @@ pub(super) fn read(
     let known = saved
         .nodes
         .iter()
-        .filter_map(|row| Some((collector.finder.find(&row.node)?, row.bridgeness)));
+        .filter_map(|row| Some((collector.finder.find(&row.node)?, row.bridgeness?)));
     collector.bridgeness = known.collect();
     let mut digits = itoa::Buffer::new();
     for row in saved.memberships {
@@ -98,7 +118,9 @@ pub(super) fn read(
                 "write the result again",
             ));
         }
-        if let Some(node) = collector.node(&row.node) {
+        row.level.map_or(Ok(()), |level| collector.enter_level(level, source))?;
+        // JSON has no guarding apostrophes.
+        if let Some(node) = collector.finder.find(&row.node).or_else(|| collector.node(&row.node)) {
             let entry = Membership {
                 community: 0,
                 share: row.membership,

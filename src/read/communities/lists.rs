@@ -1,10 +1,11 @@
-//! Lines without a header: a node and its communities, or a community's nodes.
+//! Lines without a header: a node and its communities, or a community's nodes, as in gene sets.
 
 use super::Collector;
 use crate::cover::Membership;
 use crate::error::Result;
+use crate::network::Finder;
 use crate::read::source::Source;
-use crate::read::table::{Dialect, Row, Rows};
+use crate::read::table::{Delimiter, Dialect, Row, Rows};
 
 /// What a line such as `1 2 3` means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +37,7 @@ impl Census {
             for (column, field) in row.fields.iter().enumerate() {
                 let counts = if column == 0 { &mut census.firsts } else { &mut census.others };
                 counts[0] += 1;
-                if let Some(node) = collector.finder.find(field) {
+                if let Some(node) = collector.find(field) {
                     counts[1] += 1;
                     counts[2] += usize::from(!std::mem::replace(
                         &mut seen[node as usize][column.min(1)],
@@ -55,7 +56,7 @@ impl Census {
     fn layout(&self, node_count: usize, named_as_communities: bool) -> Option<ListLayout> {
         let others_are_nodes = 2 * self.others[1] > self.others[0];
         let firsts_are_distinct = self.firsts[1] == self.firsts[2] || self.pairs == self.rows;
-        if named_as_communities && others_are_nodes {
+        if named_as_communities && (others_are_nodes || self.others[0] == 0) {
             Some(ListLayout::Communities)
         } else if !others_are_nodes || (firsts_are_distinct && 2 * self.firsts[2] > node_count) {
             Some(ListLayout::Nodes)
@@ -80,8 +81,7 @@ pub(super) fn read(
     collector: &mut Collector,
 ) -> Result<&'static str> {
     let census = Census::take(source, dialect, collector)?;
-    let named_as_communities =
-        source.name_parts().iter().skip(1).any(|part| part == "cmty" || part == "circles");
+    let named_as_communities = source.is_named(&["cmty", "circles"]);
     let Some(layout) = layout.or_else(|| census.layout(collector.node_count, named_as_communities))
     else {
         return Err(source.error(
@@ -113,4 +113,47 @@ pub(super) fn read(
         }
     }
     Ok(if layout == ListLayout::Nodes { "a node on each line" } else { "a community on each line" })
+}
+
+/// The formats that list members have tabs between them, and then any other mark is part of a name.
+pub(super) fn prefer_tabs(source: &Source, dialect: &mut Dialect, finder: &Finder) {
+    let mut lines = source.all_lines().filter(|(_, line)| !line.is_empty());
+    if source.text().contains('\t') || lines.all(|(_, line)| finder.find(line).is_some()) {
+        (dialect.delimiter, dialect.dictionaries) = (Delimiter::Byte(b'\t'), false);
+    }
+}
+
+/// Whether lines are a name, a description and members, between tabs.
+pub(super) fn are_gene_sets(source: &Source, sample: &[Row], finder: &Finder) -> bool {
+    let is_set = |row: &Row| {
+        let is_node = |field: &str| finder.find(field).is_some();
+        source.text()[row.start..row.end].contains('\t')
+            && !is_node(row.get(0))
+            && !is_node(row.get(1))
+            && row.fields.iter().skip(2).any(|field| is_node(field))
+    };
+    let is_ragged = || sample.iter().any(|row| row.fields.len() != sample[0].fields.len());
+    source.is_named(&["gmt"]) || (sample.iter().all(is_set) && is_ragged())
+}
+
+/// The Broad Institute's GMT.
+pub(super) fn read_gene_sets(
+    source: &Source,
+    dialect: &Dialect,
+    collector: &mut Collector,
+) -> Result<()> {
+    if !source.text().contains('\t') {
+        let help = "a line of GMT has a name, a description and the members, between tabs";
+        return Err(source.error("it has no tabs", help));
+    }
+    let dialect = Dialect::new(Delimiter::Byte(b'\t'), &dialect.comment);
+    let (mut rows, mut row) = (Rows::all(source, &dialect), Row::default());
+    while rows.read(&mut row)? {
+        for name in row.fields.iter().skip(2).filter(|name| !name.is_empty()) {
+            if let Some(node) = collector.node(name) {
+                collector.add(node, row.get(0), Membership::new(0, 1.0));
+            }
+        }
+    }
+    Ok(())
 }

@@ -1,21 +1,34 @@
 //! Communities as input: a truth, or any tool's result.
 
+mod collector;
+mod infomap;
 mod json;
 mod lists;
-mod pajek;
+mod ordered;
 mod table;
 
 use std::collections::HashMap;
 
 pub use lists::ListLayout;
+pub(crate) use ordered::BY_NAME_ORDER;
 
-use super::account::near_twins;
-use super::attributes::composed;
 use super::source::Source;
 use super::table::{Dialect, Rows, TableOptions};
-use crate::cover::{Cover, Groups, Membership};
+use crate::cover::{Cover, Membership};
 use crate::error::{Error, Result, counted, quote};
-use crate::network::{Finder, Network, canonical_key};
+use crate::network::Network;
+use collector::Collector;
+
+/// One level of a hierarchy of communities.
+#[derive(Clone, Debug)]
+pub struct Level {
+    /// Its place; 1 is the coarsest.
+    pub number: u32,
+    /// The memberships.
+    pub cover: Cover,
+    /// What the file calls each community.
+    pub labels: Vec<String>,
+}
 
 /// Communities of a network's nodes, as a file gave them. Nodes may be left unlabelled.
 #[derive(Clone, Debug)]
@@ -24,6 +37,10 @@ pub struct Communities {
     pub cover: Cover,
     /// What the file calls each community.
     pub labels: Vec<String>,
+    /// Which level that is, if the file has levels.
+    pub level: Option<u32>,
+    /// The file's other levels, coarsest first, unless one level was asked for.
+    pub other_levels: Vec<Level>,
     /// The bridgeness that the file gives for a node. It rests on candidates that the file may not list.
     pub bridgeness: HashMap<u32, f64>,
     /// How the file was read, in a line.
@@ -44,8 +61,9 @@ impl Communities {
     }
 }
 
-/// Reads communities of `network`: uncnet's CSV or JSON, a table with a header, a Pajek or Infomap
-/// `.clu` file, or lines with a node or a community each, which `layout` tells apart if content cannot.
+/// Reads communities of `network`: uncnet's own results, a table with a header, Pajek's or Infomap's
+/// files, gene sets, a label on each line, or lines with a node or a community each, which `layout`
+/// tells apart if content cannot. Of several levels, the one that the file chose is the cover.
 ///
 /// # Errors
 /// If the file is faulty or ambiguous, or most of its names are not in the network.
@@ -54,29 +72,26 @@ pub fn communities(
     network: &Network,
     layout: Option<ListLayout>,
 ) -> Result<Communities> {
+    communities_at(source, network, layout, None)
+}
+
+/// The same, keeping only `level` if one is given.
+///
+/// # Errors
+/// Also if the file has no such level.
+pub fn communities_at(
+    source: &Source,
+    network: &Network,
+    layout: Option<ListLayout>,
+    level: Option<u32>,
+) -> Result<Communities> {
     let mut collector = Collector::new(network);
     let mut warnings = Vec::new();
-    let form = if source.text().trim_start().starts_with('{') {
-        json::read(source, network, &mut collector, &mut warnings)?;
-        "an uncnet result"
-    } else if let Some(header) = pajek::header(source) {
-        pajek::read(source, header, &mut collector)?;
-        "a Pajek partition"
-    } else {
-        let mut dialect = Dialect::sniff(source, &TableOptions::default());
-        // A hashtag is no comment where it is a node.
-        dialect.comment.retain(|mark| !network.names.iter().any(|name| name.starts_with(mark)));
-        let sample = Rows::sample(source, &dialect)?;
-        match table::Header::find(source, &sample, &collector.finder)?
-            .filter(|_| layout != Some(ListLayout::Communities))
-        {
-            Some(header) => {
-                header.read(source, &dialect, &mut collector)?;
-                "a table of nodes and communities"
-            }
-            None => lists::read(source, &dialect, layout, &mut collector)?,
-        }
-    };
+    let form = collect(source, network, layout, &mut collector, &mut warnings)?;
+    if let Some(level) = level {
+        collector.keep_level(level, source)?;
+    }
+    let (labelled, shift) = (collector.labelled(), collector.shift());
     let strangers = collector.strangers.len();
     let example = collector
         .strangers
@@ -84,9 +99,8 @@ pub fn communities(
         .min()
         .map(|name| format!(", such as {}", quote(name)))
         .unwrap_or_default();
+    let example = example + &shift.map(|shift| format!("; {shift}")).unwrap_or_default();
     let mut found = collector.finish(&format!("{} as {form}", source.name()));
-    let labelled =
-        found.cover.nodes().filter(|&node| found.cover.strongest(node).is_some()).count();
     if labelled == 0 || strangers > labelled {
         let cause = format!(
             "{strangers} of its {} are not in the network{example}",
@@ -108,6 +122,56 @@ pub fn communities(
     }
     found.warnings.extend(warnings);
     Ok(found)
+}
+
+/// Finds the file's form, reads it, and returns the form in words.
+fn collect(
+    source: &Source,
+    network: &Network,
+    layout: Option<ListLayout>,
+    collector: &mut Collector,
+    warnings: &mut Vec<String>,
+) -> Result<&'static str> {
+    let is_list = source.is_named(&["gmt", "cmty", "circles"]);
+    if source.text().trim_start().starts_with('{') && !is_list {
+        return json::read(source, network, collector, warnings).map(|()| "an uncnet result");
+    } else if let Some(header) = ordered::pajek_header(source) {
+        return ordered::read_pajek(source, header, collector).map(|()| "a Pajek partition");
+    } else if infomap::is_tree(source) {
+        return infomap::read_tree(source, network, collector).map(|()| "Infomap's tree");
+    }
+    let mut dialect = match table::below_summary(source)? {
+        Some(dialect) => dialect,
+        None => Dialect::sniff(source, &TableOptions::default()),
+    };
+    // A hashtag is no comment where it is a node.
+    dialect.comment.retain(|mark| !network.names.iter().any(|name| name.starts_with(mark)));
+    if is_list {
+        lists::prefer_tabs(source, &mut dialect, &collector.finder);
+    }
+    let sample = Rows::sample(source, &dialect)?;
+    if lists::are_gene_sets(source, &sample, &collector.finder) {
+        return lists::read_gene_sets(source, &dialect, collector).map(|()| "gene sets");
+    } else if layout.is_none() && !is_list && ordered::are_labels(source, &dialect, collector)? {
+        return ordered::read_labels(source, &dialect, collector).map(|()| "a label on each line");
+    }
+    let may_have_header = layout != Some(ListLayout::Communities)
+        && !(is_list && sample.first().is_some_and(|row| collector.knows(row.get(0))));
+    match may_have_header.then(|| table::Header::find(source, &sample, &collector.finder)) {
+        Some(Ok(Some(header))) => {
+            header.read(source, &dialect, collector).map(|()| "a table of nodes and communities")
+        }
+        Some(Err(error)) => Err(error),
+        _ => lists::read(source, &dialect, layout, collector),
+    }
+}
+
+/// The refusal to pool the communities of several times.
+fn several_steps(source: &Source, column: &str) -> Error {
+    source.error(
+        format!("it holds communities for more than one {column}, as evolve writes them"),
+        format!("keep the rows of one {column}, and give the network of that {column}"),
+    )
 }
 
 /// The communities that the values of an attribute make. `a/b` and `a|b` are two of them.
@@ -137,86 +201,4 @@ pub fn communities_of_attribute(network: &Network, name: &str) -> Result<Communi
             .for_each(|label| collector.add(node, label.trim(), Membership::new(0, 1.0)));
     }
     Ok(collector.finish(&format!("the attribute {}", attribute.name)))
-}
-
-/// Gathers memberships, whatever the format.
-struct Collector<'a> {
-    finder: Finder<'a>,
-    node_count: usize,
-    labels: HashMap<String, u32, foldhash::fast::RandomState>,
-    entries: Vec<(u32, Membership)>,
-    strangers: std::collections::HashSet<String>,
-    bridgeness: HashMap<u32, f64>,
-}
-
-impl<'a> Collector<'a> {
-    fn new(network: &'a Network) -> Self {
-        let (labels, entries, strangers, bridgeness) = Default::default();
-        Self {
-            finder: network.finder(),
-            node_count: network.names.len(),
-            labels,
-            entries,
-            strangers,
-            bridgeness,
-        }
-    }
-
-    /// The node called `name`. Names that the network lacks are remembered.
-    fn node(&mut self, name: &str) -> Option<u32> {
-        let node = self.finder.find(name);
-        if node.is_none() && !self.strangers.contains(name) {
-            self.strangers.insert(name.to_owned());
-        }
-        node
-    }
-
-    fn add(&mut self, node: u32, label: &str, entry: Membership) {
-        let label = &*composed(label);
-        let community = self.labels.get(label).copied().unwrap_or_else(|| {
-            self.labels.insert(label.to_owned(), self.labels.len() as u32);
-            self.labels.len() as u32 - 1
-        });
-        self.entries.push((node, Membership { community, ..entry }));
-    }
-
-    fn finish(self, what: &str) -> Communities {
-        let mut labels: Vec<(String, u32)> = self.labels.into_iter().collect();
-        labels.sort_by(|a, b| canonical_key(&a.0).cmp(&canonical_key(&b.0)));
-        let mut numbers = vec![0; labels.len()];
-        labels.iter().zip(0..).for_each(|(label, number)| numbers[label.1 as usize] = number);
-        let by_node =
-            Groups::new(self.node_count, self.entries.iter().map(|entry| entry.0).zip(0..));
-        let cover = Cover::build(
-            self.node_count,
-            || (),
-            |(), node, row| {
-                let entries = by_node.of(node).iter().map(|&index| self.entries[index as usize].1);
-                row.extend(entries.map(|entry| Membership {
-                    community: numbers[entry.community as usize],
-                    ..entry
-                }));
-                if row.len() > 1 {
-                    // Of equal shares the first listed is the strongest, as in uncnet's own results.
-                    let mut seen = std::collections::HashSet::new();
-                    row.retain(|entry| seen.insert(entry.community));
-                }
-            },
-        );
-        let labelled = cover.nodes().filter(|&node| cover.strongest(node).is_some()).count();
-        let account = format!(
-            "read {what}: {} for {}",
-            counted(labels.len(), "community"),
-            counted(labelled, "node")
-        );
-        let warnings =
-            Vec::from_iter(near_twins(labels.iter().map(|label| label.0.as_str()), labels.len()));
-        Communities {
-            cover,
-            labels: labels.into_iter().map(|label| label.0).collect(),
-            bridgeness: self.bridgeness,
-            account,
-            warnings,
-        }
-    }
 }

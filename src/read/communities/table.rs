@@ -1,11 +1,16 @@
 //! Tables with a row for each node and community: uncnet's CSV, Infomap's `.clu`, Gephi's node table.
 
+use std::collections::HashMap;
+
 use super::Collector;
 use crate::cover::Membership;
 use crate::error::{Result, quote};
-use crate::network::{Finder, looks_like_formula};
+use crate::network::Finder;
+use crate::read::attributes::is_missing;
 use crate::read::source::Source;
-use crate::read::table::{Dialect, Row, Rows, is_node_column, number_with_either_mark, simplified};
+use crate::read::table::{
+    Delimiter, Dialect, Row, Rows, is_node_column, number_with_either_mark, simplified,
+};
 
 /// Names of the column of communities, the surest first.
 const COMMUNITY_COLUMNS: [&str; 18] = [
@@ -29,6 +34,29 @@ const COMMUNITY_COLUMNS: [&str; 18] = [
     "label",
 ];
 
+/// Names of a column that tells the communities of one time from those of another.
+const STEP_COLUMNS: [&str; 4] = ["step", "time", "window", "snapshot"];
+
+/// In uncnet's text, the CSV that stands below the summary.
+pub(super) fn below_summary(source: &Source) -> Result<Option<Dialect>> {
+    let mut lines = source.all_lines();
+    let is_summary = lines.clone().take(6).any(|(_, line)| {
+        let words = line.split_ascii_whitespace();
+        words.clone().take(4).eq(["community", "size", "core", "boundary"])
+            || words.take(3).eq(["step", "nodes", "communities"])
+    });
+    if !is_summary {
+        return Ok(None);
+    }
+    match lines.find(|(_, line)| line.trim_start_matches("step,").starts_with("node,community,")) {
+        Some((start, _)) => Ok(Some(Dialect { start, ..Dialect::new(Delimiter::Byte(b','), "") })),
+        None => Err(source.error(
+            "this is the summary that uncnet prints, which leaves out most of a result",
+            "write the result again with -o FILE.csv",
+        )),
+    }
+}
+
 pub(super) struct Header {
     /// Where the rows start.
     body: usize,
@@ -38,6 +66,10 @@ pub(super) struct Header {
     open_ended: bool,
     /// uncnet's `membership`, `confidence` and `region`.
     grades: [Option<usize>; 3],
+    /// The simplified names of all columns.
+    names: Vec<String>,
+    /// Whether nodes go by their vertex numbers, as Infomap's do, whatever their labels are.
+    by_vertex: bool,
 }
 
 impl Header {
@@ -64,6 +96,7 @@ impl Header {
         let commented = comment
             .map(|line| simplify(&mut line.split_ascii_whitespace()))
             .filter(|names| column(names, "flow").is_some() && community(names).is_some());
+        let by_vertex = written.is_none();
         let (body, names) = match (written, commented) {
             (Some(row), _) => (row.end, simplify(&mut row.fields.iter().map(|field| &**field))),
             (None, Some(names)) => (first.start, names),
@@ -89,7 +122,35 @@ impl Header {
             community,
             open_ended: names.len() == 2 && community == 1,
             grades,
+            names,
+            by_vertex,
         }))
+    }
+
+    fn column(&self, name: &str) -> Option<usize> {
+        self.names.iter().position(|known| known == name)
+    }
+
+    fn rows<'a>(&self, source: &'a Source, dialect: &'a Dialect) -> Rows<'a> {
+        Rows::new(source, dialect, self.body..source.text().len())
+    }
+
+    /// The column called `name`, if it divides the rows into several results. It may instead be an
+    /// attribute, of which each node has one value.
+    fn dividing(&self, name: &str, source: &Source, dialect: &Dialect) -> Result<Option<usize>> {
+        let Some(column) = self.column(name) else { return Ok(None) };
+        let is_ours = self.grades.iter().all(Option::is_some);
+        let (mut rows, mut row, mut values) =
+            (self.rows(source, dialect), Row::default(), HashMap::new());
+        while rows.read(&mut row)? {
+            let node = if is_ours { "" } else { row.get(self.node) };
+            if values.entry(node.to_owned()).or_insert_with(|| row.get(column).to_owned())
+                != row.get(column)
+            {
+                return Ok(Some(column));
+            }
+        }
+        Ok(None)
     }
 
     pub fn read(
@@ -98,13 +159,28 @@ impl Header {
         dialect: &Dialect,
         collector: &mut Collector,
     ) -> Result<()> {
-        let (mut rows, mut row) =
-            (Rows::new(source, dialect, self.body..source.text().len()), Row::default());
+        for name in STEP_COLUMNS {
+            if self.dividing(name, source, dialect)?.is_some() {
+                return Err(super::several_steps(source, name));
+            }
+        }
+        let level = match self.column("parent") {
+            Some(_) => self.column("level"),
+            None => self.dividing("level", source, dialect)?,
+        };
+        let (mut rows, mut row) = (self.rows(source, dialect), Row::default());
         while rows.read(&mut row)? {
+            if let Some(field) = level.map(|column| row.get(column)) {
+                let level = field.trim_end_matches(".0").parse().map_err(|_| {
+                    let cause = format!("level {} is not a whole number", quote(field));
+                    source.error_at(row.start, cause, "mend the line")
+                })?;
+                collector.enter_level(level, source)?;
+            }
             let [share, confidence, region] =
                 self.grades.map(|column| column.map_or("", |column| row.get(column)));
             let fraction = |field: &str| match number_with_either_mark(field) {
-                _ if field.is_empty() => Ok(None),
+                _ if is_missing(field) => Ok(None),
                 Some(value) if (0.0..=1.0).contains(&value) => Ok(Some(value as f32)),
                 _ => Err(source.error_at(
                     row.start,
@@ -121,11 +197,8 @@ impl Header {
                 doubtful: region.eq_ignore_ascii_case("boundary"),
             };
             let name = row.get(self.node);
-            let unguarded = name
-                .strip_prefix('\'')
-                .filter(|bare| looks_like_formula(bare))
-                .and_then(|bare| collector.finder.find(bare));
-            if let Some(node) = unguarded.or_else(|| collector.node(name)) {
+            let node = if self.by_vertex { collector.vertex(name) } else { collector.node(name) };
+            if let Some(node) = node {
                 let last = if self.open_ended { row.fields.len() } else { self.community + 1 };
                 (self.community..last)
                     .map(|column| row.get(column))

@@ -36,7 +36,7 @@ pub(super) fn recognises(source: &Source, options: &ReadOptions) -> Result<bool>
     {
         return Ok(false);
     }
-    let named = source.name_parts().iter().skip(1).any(|part| part == "graph" || part == "metis");
+    let named = source.is_named(&["graph", "metis"]);
     let ragged =
         sample.iter().filter(|line| width(line) > 0).any(|line| width(line) != width(&sample[0]));
     // Reading fails within a few lines unless the header is right, so trying is cheap.

@@ -52,7 +52,7 @@ pub(super) fn recognises(source: &Source, options: &ReadOptions) -> Result<bool>
         .map(|(_, line)| line.trim())
         .filter(|line| !line.is_empty() && !line.starts_with("--"));
     // In an edge list, `#edges` or `#nodes` may be a comment.
-    let named = source.name_parts().iter().skip(1).any(|part| part == "mpx");
+    let named = source.is_named(&["mpx"]);
     let starts_section = lines.next().is_some_and(|line| {
         heading(line).is_some()
             && (named || line.bytes().take(5).all(|byte| !byte.is_ascii_lowercase()))
