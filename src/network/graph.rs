@@ -347,6 +347,14 @@ mod tests {
     }
 
     #[test]
+    fn lines_in_order_give_the_same_rows() {
+        let shuffled = crate::testing::any_graph(0, 3000, 70_000);
+        let in_order = Graph::from_pairs(3000, shuffled.edges().map(|(u, v, _)| [u, v]));
+        assert_eq!(in_order.rows.offsets, shuffled.rows.offsets);
+        assert_eq!(in_order.rows.targets, shuffled.rows.targets);
+    }
+
+    #[test]
     fn a_symmetric_listing_counts_once_unless_overruled() {
         let list = EdgeList {
             pairs: vec![[0, 1], [1, 0], [2, 1], [1, 2]],

@@ -2,6 +2,7 @@
 //! sort each bucket there.
 
 use std::ops::Range;
+use std::sync::atomic::{Ordering::SeqCst, compiler_fence};
 
 use rayon::prelude::*;
 
@@ -12,6 +13,10 @@ const MOST_BUCKETS: usize = 1 << 11;
 const RECORDS_PER_TASK: usize = 1 << 16;
 const MOST_TASKS: usize = 64;
 const DIGIT_BITS: u32 = 11;
+/// Arcs are dealt this many at a time, all loads first. Processors that never let a load pass a
+/// store of unknown address, as is usual in virtual machines, otherwise deal one at a time.
+/// The fences keep the compiler from putting each load back beside its store.
+const BATCH: usize = 8;
 
 /// Cuts `items` into consecutive slices of the given lengths.
 pub(crate) fn split<T>(mut items: &mut [T], lengths: impl Iterator<Item = usize>) -> Vec<&mut [T]> {
@@ -54,9 +59,9 @@ pub(super) fn sorted_arcs<W: Weight>(
     let counts: Vec<Vec<usize>> = (tasks.par_iter())
         .map(|(list, records)| {
             let mut counts = vec![0; bucket_count];
-            for &node in list.pairs[records.clone()].as_flattened() {
-                counts[(node >> shift) as usize] += 1;
-            }
+            count(list.pairs[records.clone()].as_flattened(), &mut counts, |&node| {
+                (node >> shift) as usize
+            });
             counts
         })
         .collect();
@@ -71,11 +76,19 @@ pub(super) fn sorted_arcs<W: Weight>(
         slots[index % tasks.len()].push(part.iter_mut());
     }
     tasks.into_par_iter().zip(slots).for_each(|((list, records), mut slots)| {
-        for record in records {
-            for arc in HalfEdge::<W>::both(list, record) {
-                *slots[(arc.node >> shift) as usize].next().expect("counted above") = arc;
-            }
+        let mut slot =
+            |arc: &HalfEdge<W>| slots[(arc.node >> shift) as usize].next().expect("counted above");
+        let whole = records.end - records.len() % (BATCH / 2);
+        for first in (records.start..whole).step_by(BATCH / 2) {
+            let pairs: [_; BATCH / 2] =
+                std::array::from_fn(|index| HalfEdge::<W>::both(list, first + index));
+            let arcs = pairs.as_flattened();
+            let places: [_; BATCH] = std::array::from_fn(|index| slot(&arcs[index]));
+            places.into_iter().zip(arcs).for_each(|(place, arc)| *place = *arc);
         }
+        (whole..records.end)
+            .flat_map(|record| HalfEdge::both(list, record))
+            .for_each(|arc| *slot(&arc) = arc);
     });
     drop(lists);
 
@@ -101,34 +114,60 @@ fn sort_bucket<W: Weight>(
     node_bits: u32,
 ) {
     const DIGITS: usize = 1 << DIGIT_BITS;
-    if !(DIGITS..u32::MAX as usize).contains(&bucket.len()) {
+    if bucket.len() < DIGITS {
         return bucket.sort_unstable_by_key(|arc| arc.rank(key_bits));
     }
-    let passes = (key_bits + node_bits).div_ceil(DIGIT_BITS) as usize;
-    let digit = |arc: &HalfEdge<W>, pass: usize| {
-        (arc.rank(key_bits) >> (pass * DIGIT_BITS as usize)) as usize % DIGITS
-    };
+    let passes = (key_bits + node_bits).div_ceil(DIGIT_BITS);
     spare.clear();
     spare.extend_from_slice(bucket);
+    // A file in order, as most are, leaves each row in order, and then only the rows need dividing.
+    if 1 << node_bits <= bucket.len() {
+        let row = |arc: &HalfEdge<W>| arc.node as usize & ((1 << node_bits) - 1);
+        let mut latest = vec![0; 1 << node_bits];
+        let is_next = |arc: &HalfEdge<W>| {
+            std::mem::replace(&mut latest[row(arc)], arc.rank(key_bits)) <= arc.rank(key_bits)
+        };
+        if spare.iter().all(is_next) {
+            return deal(spare, bucket, &mut vec![0; 1 << node_bits], row);
+        }
+    }
     // Start from whichever copy makes the last pass land in the bucket.
     let (mut from, mut to) =
         if passes % 2 == 1 { (&mut spare[..], bucket) } else { (bucket, &mut spare[..]) };
-    let mut counts = [0_u32; DIGITS];
-    from.iter().for_each(|arc| counts[digit(arc, 0)] += 1);
     for pass in 0..passes {
-        let mut next = std::mem::replace(&mut counts, [0; DIGITS]);
-        let mut start = 0;
-        for slot in &mut next {
-            start += std::mem::replace(slot, start);
-        }
-        for arc in from.iter() {
-            let slot = &mut next[digit(arc, pass)];
-            to[*slot as usize] = *arc;
-            *slot += 1;
-            if pass + 1 < passes {
-                counts[digit(arc, pass + 1)] += 1;
-            }
-        }
+        deal(from, to, &mut [0; DIGITS], |arc| {
+            (arc.rank(key_bits) >> (pass * DIGIT_BITS)) as usize % DIGITS
+        });
         std::mem::swap(&mut from, &mut to);
     }
+}
+
+/// Adds to `counts` how many of `items` have each `digit`.
+#[inline(always)]
+fn count<T>(items: &[T], counts: &mut [usize], digit: impl Fn(&T) -> usize) {
+    let (batches, rest) = items.as_chunks::<BATCH>();
+    for batch in batches {
+        let digits: [usize; BATCH] = std::array::from_fn(|index| digit(&batch[index]));
+        compiler_fence(SeqCst);
+        digits.into_iter().for_each(|digit| counts[digit] += 1);
+    }
+    rest.iter().for_each(|item| counts[digit(item)] += 1);
+}
+
+/// A stable counting sort by `digit`. `next` has a zero for each.
+#[inline(always)]
+fn deal<T: Copy>(from: &[T], to: &mut [T], next: &mut [usize], digit: impl Fn(&T) -> usize) {
+    count(from, next, &digit);
+    next.iter_mut().fold(0, |start, slot| start + std::mem::replace(slot, start));
+    let mut place = |digit: usize| {
+        next[digit] += 1;
+        next[digit] - 1
+    };
+    let (batches, rest) = from.as_chunks::<BATCH>();
+    for &batch in batches {
+        compiler_fence(SeqCst);
+        let places: [usize; BATCH] = std::array::from_fn(|index| place(digit(&batch[index])));
+        (0..BATCH).for_each(|index| to[places[index]] = batch[index]);
+    }
+    rest.iter().for_each(|item| to[place(digit(item))] = *item);
 }
