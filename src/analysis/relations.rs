@@ -8,11 +8,13 @@ pub use crate::stages::connection::Connection;
 use crate::Run;
 use crate::error::{Error, Result};
 use crate::network::{Adjacency, Network};
-use crate::stages::connection::{Kernel, Records, Room, Topical, TwoHops};
+use crate::stages::connection::{Kernel, Records, Topical, TwoHops};
 use crate::stages::nearest::nearest;
 
 /// The pairs to measure in all when each node's nearest are sought, and at least for each one wanted.
 const SHORTLIST: [usize; 2] = [300_000, 3];
+/// Shortlists are measured in rounds of about this many pairs, which bounds the memory.
+const PAIRS_AT_ONCE: usize = 4_000_000;
 
 /// Which pairs to measure.
 #[derive(Clone, Debug)]
@@ -110,9 +112,11 @@ pub fn relations(
             Some(near) => near.iter().map(|near| near.0).collect(),
             None => graph.nodes().filter(|&other| other != node).collect(),
         };
+        let connect =
+            |pairs: &[[u32; 2]]| pairs.par_iter().map(|&[u, v]| records.pair(u, v)).collect();
         return Ok(Relations {
             measure: "attributes",
-            pairs: measure(network, pairs, (), shortlist, |_, u, v| records.pair(u, v)),
+            pairs: measure(network, pairs, (), shortlist, connect),
         });
     }
     let topical = network.topics.as_ref().map(|topics| Topical::new(&graph, topics));
@@ -124,16 +128,19 @@ pub fn relations(
     };
     let shortlist = |search: &mut TwoHops, node: u32, most: usize| {
         let reached = search.around(node, 0);
-        reached.retain(|near| (near.0 as usize) < graph.node_count());
-        if reached.len() > most {
-            reached.select_nth_unstable_by(most, |a, b| {
-                b.1.resource.total_cmp(&a.1.resource).then(a.0.cmp(&b.0))
-            });
+        // Most in common first and then the least number, in one word that compares at once.
+        let users = reached.iter().filter(|near| (near.0 as usize) < graph.node_count());
+        let mut keys = Vec::with_capacity(reached.len());
+        keys.extend(users.map(|(other, shared)| {
+            u64::from(!shared.resource.to_bits()) << 32 | u64::from(*other)
+        }));
+        if keys.len() > most {
+            keys.select_nth_unstable(most);
         }
-        let mut others: Vec<u32> = reached
+        let mut others: Vec<u32> = keys
             .iter()
             .take(most)
-            .map(|near| near.0)
+            .map(|&key| key as u32)
             .chain(graph.neighbours(node).iter().copied())
             .collect();
         others.sort_unstable();
@@ -141,8 +148,7 @@ pub fn relations(
         others
     };
     let on_edges = (features == Features::LinksKeepingEdge).then(|| kernel.on_edges(1.0));
-    let connect = |room: &mut Room, u, v| {
-        let found = kernel.pair(u, v, room);
+    let keeping_edge = |(found, &[u, v]): (Connection, &[u32; 2])| {
         let Some((values, arc)) = on_edges.as_ref().zip(joint.arc(u, v)) else { return found };
         let opposed = if joint.chance().is_signed() { found.opposed } else { 0 };
         Connection {
@@ -151,6 +157,9 @@ pub fn relations(
             value: values[arc].into(),
             ..found
         }
+    };
+    let connect = |pairs: &[[u32; 2]]| {
+        kernel.pairs(pairs).into_par_iter().zip(pairs).map(keeping_edge).collect()
     };
     let pairs = measure(network, pairs, TwoHops::new(joint), shortlist, connect);
     Ok(Relations { measure: name, pairs })
@@ -161,17 +170,12 @@ fn measure<S: Clone + Send + Sync>(
     pairs: &Pairs,
     search: S,
     shortlist: impl Fn(&mut S, u32, usize) -> Vec<u32> + Sync,
-    connect: impl Fn(&mut Room, u32, u32) -> Connection + Sync,
+    connect: impl Fn(&[[u32; 2]]) -> Vec<Connection>,
 ) -> Vec<([u32; 2], Connection)> {
     let graph = &network.graph;
     let nodes =
         |only: Option<u32>| only.map_or(0..graph.node_count() as u32, |node| node..node + 1);
-    let of_all = |pairs: &[[u32; 2]]| {
-        pairs
-            .par_iter()
-            .map_init(Room::default, |room, &[u, v]| ([u, v], connect(room, u, v)))
-            .collect()
-    };
+    let of_all = |pairs: &[[u32; 2]]| pairs.par_iter().copied().zip(connect(pairs)).collect();
     match *pairs {
         Pairs::Given(ref pairs) => of_all(pairs),
         Pairs::Edges(only) => {
@@ -182,20 +186,26 @@ fn measure<S: Clone + Send + Sync>(
         Pairs::Nearest(only, count) => {
             let most =
                 (SHORTLIST[0] / nodes(only).len().max(1)).max(count.saturating_mul(SHORTLIST[1]));
-            let nearest = |(search, room): &mut (S, Room), node: u32| {
-                let mut found: Vec<_> = shortlist(search, node, most)
-                    .into_iter()
-                    .map(|other| ([node, other], connect(room, node, other)))
-                    .collect();
-                found.sort_by(|a, b| b.1.value.total_cmp(&a.1.value));
-                found.into_iter().take(count)
+            let candidates = |search: &mut S, node: u32| {
+                shortlist(search, node, most).into_iter().map(move |other| [node, other])
             };
-            nodes(only)
-                .into_par_iter()
-                .with_min_len(graph.node_count() / 64)
-                .map_init(|| (search.clone(), Room::default()), nearest)
-                .flatten_iter()
-                .collect()
+            let (mut nearest, per_round) = (Vec::new(), PAIRS_AT_ONCE.div_ceil(most));
+            for first in nodes(only).step_by(per_round) {
+                let round = nodes(only)
+                    .into_par_iter()
+                    .skip((first - nodes(only).start) as usize)
+                    .take(per_round);
+                let pairs: Vec<_> =
+                    round.map_init(|| search.clone(), candidates).flatten_iter().collect();
+                let mut found: Vec<_> = of_all(&pairs);
+                let same_node =
+                    |a: &([u32; 2], Connection), b: &([u32; 2], Connection)| a.0[0] == b.0[0];
+                found
+                    .par_chunk_by_mut(same_node)
+                    .for_each(|own| own.sort_by(|a, b| b.1.value.total_cmp(&a.1.value)));
+                nearest.extend(found.chunk_by(same_node).flat_map(|own| own.iter().take(count)));
+            }
+            nearest
         }
     }
 }

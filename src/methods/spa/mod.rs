@@ -43,7 +43,7 @@ fn connection_degrees(
     /// An edge that its triangles contradict keeps its own sign, with about this much of a say.
     const LEAST: f32 = 1e-9;
     let of = |kernel: Kernel| (kernel.on_edges(difference), kernel.into_triangles());
-    let (values, triangles) = job.network.topics.as_ref().map_or_else(
+    let (mut values, triangles) = job.network.topics.as_ref().map_or_else(
         || of(Kernel::new(graph)),
         |topics| {
             let topical = Topical::new(graph, topics);
@@ -51,8 +51,10 @@ fn connection_degrees(
             (topical.between_users(graph, &values), topical.between_users(graph, &triangles))
         },
     );
-    (
-        graph.by_arc(|_, _, arc, weight| weight * (weight.signum() * values[arc]).max(LEAST)),
-        triangles,
-    )
+    graph.for_each_row_of(&mut values, |node, values| {
+        for (value, (_, weight)) in values.iter_mut().zip(graph.row(node).iter()) {
+            *value = weight as f32 * (1_f32.copysign(weight as f32) * *value).max(LEAST);
+        }
+    });
+    (values, triangles)
 }

@@ -1,6 +1,8 @@
 //! VSFCM, "vertices similarity first and communities mean", in the improved form that also asks
 //! the edge clustering coefficient.
 
+use rayon::prelude::*;
+
 use super::{connection_degrees, method, with_topics};
 use crate::cover::Partition;
 use crate::error::Result;
@@ -46,9 +48,14 @@ fn vsfcm(job: &Job) -> Result<Found> {
 /// the edge and one more, over as many as it could have.
 pub(super) fn similarity(job: &Job, difference: f32, topic_share: f32) -> Vec<f32> {
     let graph = job.graph;
-    let (values, triangles) = connection_degrees(job, graph, difference, topic_share);
-    graph.by_arc(|node, other, arc, _| {
-        let possible = graph.degree(node).min(graph.degree(other)).max(2) - 1;
-        values[arc] * (triangles[arc] + 1) as f32 / possible as f32
-    })
+    let (mut values, triangles) = connection_degrees(job, graph, difference, topic_share);
+    let possible: Vec<u32> =
+        graph.par_nodes().map(|node| graph.degree(node).max(2) as u32 - 1).collect();
+    graph.for_each_row_of(&mut values, |node, values| {
+        for (value, (other, count)) in values.iter_mut().zip(graph.along(node, &triangles)) {
+            *value = *value * (count + 1) as f32
+                / possible[node as usize].min(possible[other as usize]) as f32;
+        }
+    });
+    values
 }

@@ -5,6 +5,7 @@
 //! TANCD where users follow topics; `records` has the form for attributes.
 
 mod pair;
+mod pairs;
 mod records;
 mod topics;
 mod two_hops;
@@ -17,7 +18,7 @@ pub(crate) use records::Records;
 pub(crate) use topics::{Topical, topic_weighted};
 pub(crate) use two_hops::{Shared, TwoHops};
 
-use super::similarity::{common_neighbours, over_edges};
+use super::similarity::{Oriented, over_edges};
 use crate::network::Adjacency;
 
 /// How two nodes' features divide, and their weighted sum.
@@ -52,6 +53,7 @@ impl Connection {
 /// The features of a graph's nodes.
 pub(crate) struct Kernel<'a> {
     graph: &'a Adjacency,
+    oriented: Oriented<'a>,
     signed: bool,
     /// The nodes from this number on are topics.
     users: u32,
@@ -75,7 +77,8 @@ impl<'a> Kernel<'a> {
 
     /// `shares` are those of users and of topics.
     fn of_kinds(graph: &'a Adjacency, users: u32, shares: [f32; 2]) -> Self {
-        let (common, weights) = (common_neighbours(graph), graph.weights());
+        let oriented = Oriented::new(graph);
+        let (common, weights) = (oriented.sums(|_| 1_u32), graph.weights());
         let sizes = |node| weights[graph.arcs(node)].iter().map(|weight| weight.abs());
         let heaviest: Vec<f32> =
             graph.par_nodes().map(|node| sizes(node).reduce(f32::max).unwrap_or(1.0)).collect();
@@ -101,6 +104,7 @@ impl<'a> Kernel<'a> {
             (graph.par_nodes().map(clustering).collect(), graph.par_nodes().map(around).collect());
         Self {
             graph,
+            oriented,
             signed: graph.chance().is_signed(),
             users,
             worth,
@@ -135,27 +139,39 @@ impl<'a> Kernel<'a> {
             (a * b).signum() * (a.abs() + b.abs()) / 2.0 * self.worth[feature as usize]
                 - as_different * leaning[feature as usize]
         };
-        let is_plain = self.weights.par_iter().all(|&weight| weight == 1.0);
-        let common = over_edges(graph, |meeting| {
-            let mut sum = 0.0;
-            if is_plain {
-                meeting.for_each(|third, _| sum += shared(third, [1.0; 2], 2.0));
-            } else {
+        let mut values = if self.weights.par_iter().all(|&weight| weight == 1.0) {
+            self.oriented.sums(|third| shared(third, [1.0; 2], 2.0))
+        } else {
+            over_edges(graph, |meeting| {
+                let mut sum = 0.0;
                 meeting.for_each_with_arcs(|third, arcs| {
                     let ties = arcs.map(|arc| self.weights[arc]);
                     sum += shared(third, ties, ties[0] + ties[1]);
                 });
+                sum
+            })
+        };
+        // Each end is a shared feature too, tied to itself by its heaviest edge. All that an edge asks of it lies together.
+        let of_end = |end: u32| {
+            let (degree, end) = (graph.degree(end) as u32, end as usize);
+            let half = self.worth[end] / 2.0;
+            ([self.heaviest[end] * half, half - leaning[end], all_different[end]], degree)
+        };
+        let ends: Vec<([f32; 3], u32)> = graph.par_nodes().map(of_end).collect();
+        graph.for_each_row_of(&mut values, |node, values| {
+            let (own, counts) = (ends[node as usize], &self.common[graph.arcs(node)]);
+            for ((value, &count), (other, weight)) in
+                values.iter_mut().zip(counts).zip(graph.along(node, &self.weights))
+            {
+                let (theirs, sign) = (ends[other as usize], 1_f32.copysign(weight));
+                let end = |[by_sign, by_weight, different]: [f32; 3]| {
+                    sign * by_sign + weight * by_weight + different
+                };
+                *value =
+                    (*value + (end(own.0) + end(theirs.0))) / (own.1 + theirs.1 - count) as f32;
             }
-            sum
         });
-        graph.by_arc(|node, other, arc, weight| {
-            let end = |end: u32| {
-                shared(end, [self.heaviest[end as usize], weight], weight)
-                    + all_different[end as usize]
-            };
-            let features = graph.degree(node) + graph.degree(other) - self.common[arc] as usize;
-            (common[arc] + (end(node) + end(other))) / features as f32
-        })
+        values
     }
 
     /// For each arc, the number of triangles on its edge.
@@ -220,6 +236,26 @@ mod tests {
                 };
         }
         Connection { value: sum / f64::from(found.same + found.different + found.opposed), ..found }
+    }
+
+    #[test]
+    fn many_pairs_at_once_match_each_by_itself() {
+        for seed in 0..16 {
+            // Sparse graphs clear their counts entry by entry, and dense ones all at once.
+            let nodes = if seed < 8 { 30 } else { 200 };
+            let graph = Adjacency::new(&any_graph(seed, nodes, 130));
+            let others = |u| (0..nodes).filter(move |&v| v != u).map(move |v| [u, v]);
+            let pairs: Vec<[u32; 2]> = (0..nodes).flat_map(others).collect();
+            let (kernel, mut room) = (Kernel::new(&graph), Room::default());
+            let beside_hubs = (!kernel.signed).then(|| kernel.pairs_beside_hubs(&pairs, 11));
+            for all in beside_hubs.into_iter().chain([kernel.pairs(&pairs)]) {
+                for (&[u, v], found) in pairs.iter().zip(all) {
+                    let expected = kernel.pair(u, v, &mut room);
+                    assert_eq!(Connection { value: expected.value, ..found }, expected);
+                    assert_close(found.value, expected.value, 1e-6);
+                }
+            }
+        }
     }
 
     #[test]

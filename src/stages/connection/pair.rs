@@ -43,8 +43,12 @@ impl Kernel<'_> {
     /// feature of one is different if it is two hops from the other, without the edge between
     /// them. Otherwise it is opposed, or in a signed graph different with no leaning.
     pub fn pair(&self, a: u32, b: u32, room: &mut Room) -> Connection {
-        let counts_ways = self.signed || (self.users as usize) < self.graph.node_count();
-        self.compare(a, b, counts_ways, room).connection
+        self.compare(a, b, self.counts_ways(), room).connection
+    }
+
+    /// Whether signs or topics make a different feature's coefficient depend on the ways to it.
+    pub(super) fn counts_ways(&self) -> bool {
+        self.signed || (self.users as usize) < self.graph.node_count()
     }
 
     /// The same with the sums behind it, which takes every path.

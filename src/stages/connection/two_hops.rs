@@ -1,13 +1,13 @@
 //! The nodes within two hops of one node at a time, with the classical scores of what they share.
 
 use crate::network::Adjacency;
-use crate::stages::similarity::light_degree;
+use crate::stages::similarity::{BATCH, light_degree};
 
 /// Of a hub's neighbours, only this many are reached through it.
 const THROUGH_HUB: usize = 32;
 
 /// Sums over the neighbours that two nodes share.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, bytemuck::Zeroable)]
 pub(crate) struct Shared {
     pub count: f32,
     /// Of 1 / ln degree.
@@ -41,23 +41,34 @@ impl Shared {
 pub(crate) struct TwoHops<'a> {
     graph: &'a Adjacency,
     light_degree: usize,
-    /// By node, one more than its place in `reached`, or 0.
-    places: Vec<u32>,
+    /// By node, and all zero between searches.
+    sums: Vec<Shared>,
+    /// The nodes in the order that they were first reached, and room for more.
+    order: Vec<u32>,
     reached: Vec<(u32, Shared)>,
 }
 
 impl<'a> TwoHops<'a> {
     pub fn new(graph: &'a Adjacency) -> Self {
-        Self { graph, light_degree: light_degree(graph), places: Vec::new(), reached: Vec::new() }
+        Self {
+            graph,
+            light_degree: light_degree(graph),
+            sums: Vec::new(),
+            order: Vec::new(),
+            reached: Vec::new(),
+        }
     }
 
     /// The nodes from `first` on, but for `node` itself, that share a neighbour with it.
     pub fn around(&mut self, node: u32, first: u32) -> &mut Vec<(u32, Shared)> {
-        let Self { graph, places, reached, .. } = self;
-        if places.is_empty() {
-            *places = vec![0; graph.node_count()];
+        let Self { graph, sums, order, reached, .. } = self;
+        if sums.is_empty() {
+            (*sums, *order) =
+                (bytemuck::zeroed_vec(graph.node_count()), vec![0; graph.node_count() + 1]);
         }
-        reached.clear();
+        let (sums, order, mut count) = (&mut sums[..], &mut order[..], 0);
+        // So that `node` is never new.
+        sums[node as usize].count = 1.0;
         graph.neighbours(node).iter().take(64).for_each(|&middle| graph.row(middle).prefetch());
         for &middle in graph.neighbours(node) {
             let row = graph.neighbours(middle);
@@ -65,20 +76,29 @@ impl<'a> TwoHops<'a> {
                 Shared::through(row.len()),
                 if row.len() > self.light_degree { THROUGH_HUB } else { usize::MAX },
             );
-            for &other in row[row.partition_point(|&other| other < first)..]
-                .iter()
-                .take(most)
-                .filter(|&&other| other != node)
-            {
-                let place = &mut places[other as usize];
-                if *place == 0 {
-                    reached.push((other, Shared::default()));
-                    *place = reached.len() as u32;
-                }
-                reached[*place as usize - 1].1.add(step);
+            let row = &row[row.partition_point(|&other| other < first)..];
+            let (batches, rest) = row[..row.len().min(most)].as_chunks::<BATCH>();
+            let mut reach = |other: u32| {
+                let is_new = sums[other as usize].count.to_bits() == 0;
+                sums[other as usize].add(step);
+                usize::from(is_new)
+            };
+            let mut list = |other: u32, is_new: usize| {
+                order[count] = other;
+                count += is_new;
+            };
+            for &others in batches {
+                let mut are_new = [0; BATCH];
+                (0..BATCH).for_each(|slot| are_new[slot] = reach(others[slot]));
+                (0..BATCH).for_each(|slot| list(others[slot], are_new[slot]));
             }
+            rest.iter().for_each(|&other| list(other, reach(other)));
         }
-        reached.iter().for_each(|&(other, _)| places[other as usize] = 0);
+        reached.clear();
+        reached.extend(
+            order[..count].iter().map(|&other| (other, std::mem::take(&mut sums[other as usize]))),
+        );
+        sums[node as usize] = Shared::default();
         reached
     }
 }
