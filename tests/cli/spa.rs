@@ -251,6 +251,21 @@ fn seeds_spread_as_far_as_those_of_simulated_greedy() {
 }
 
 #[test]
+fn influence_finds_both_parts_when_cascades_reach_most_of_each() {
+    // Two wheels, of 3000 and 1000 spokes, whose sets are too large to keep many of.
+    let wheel = |hub: usize, spokes: usize| {
+        (1..=spokes).map(move |spoke| {
+            format!("{hub} {0}\n{0} {1}\n", hub + spoke, hub + spoke % spokes + 1)
+        })
+    };
+    let scratch = Scratch::with(wheel(0, 3000).chain(wheel(5000, 1000)).collect::<String>());
+    let result = scratch.json("influence g -k 2 -p 0.9");
+    assert_eq!([&result["seeds"][0]["node"], &result["seeds"][1]["node"]], ["0", "5000"]);
+    assert_close(number(&result["seeds"][0]["spread"]), 2998.0, 60.0);
+    assert_close(number(&result["spread"]), 3997.0, 10.0);
+}
+
+#[test]
 fn influence_follows_direction_weights_and_topics() {
     let scratch = Scratch::with(lines("a c 3;b c 1;c d 1"));
     let spread = |line: &str| scratch.json(line)["seeds"][0].clone();
