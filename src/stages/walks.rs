@@ -8,12 +8,13 @@ use super::diffusion::recentre;
 use super::points::Point;
 use super::skipgram::SkipGram;
 use crate::Run;
-use crate::network::Adjacency;
+use crate::network::{Adjacency, prefetch};
 
 const RESTART: f64 = 0.15;
 /// After this many steps, under a thousandth of a walk is still on its way.
 const RESTART_STEPS: usize = 45;
-const WALKS_PER_BATCH: usize = 4096;
+const WALKS_PER_BATCH: usize = 8192;
+const WALKS_PER_TASK: usize = 128;
 /// A small graph is walked more often, until there are this many steps to learn from.
 const FEWEST_STEPS: usize = 60_000;
 
@@ -26,8 +27,9 @@ pub(crate) fn pagerank(
     let (totals, mut visits) = (graph.sums(steps), vec![0.0; graph.node_count()]);
     for _ in 0..RESTART_STEPS {
         let leaving: Vec<f64> = visits
-            .iter()
+            .par_iter()
             .zip(&totals)
+            .with_min_len(4096)
             .map(|(visits, &total)| (1.0 - RESTART) * visits / f64::from(total))
             .collect();
         let arriving = |node| {
@@ -67,38 +69,41 @@ pub(crate) fn embed_walks<const WIDTH: usize>(
     let mut starts = starts.repeat((FEWEST_STEPS / (starts.len() * walks.length).max(1)).max(1));
     starts.shuffle(&mut run.fork(0).rng());
 
-    let walk_batch = |batch: usize| {
-        let starts = starts.chunks(WALKS_PER_BATCH).nth(batch).unwrap_or(&[]);
-        let (mut rng, mut nodes) =
-            (run.fork(1).fork(batch as u64).rng(), vec![0; starts.len() * walks.length]);
-        // The walks advance side by side, so that their waits for memory overlap.
-        for step in 0..walks.length {
-            for (walk, &start) in nodes.chunks_exact_mut(walks.length).zip(starts) {
-                walk[step] = step.checked_sub(1).map_or(start, |last| {
-                    let running = &steps[graph.arcs(walk[last])];
-                    let draw = rng.random::<f32>() * running[running.len() - 1];
-                    graph.neighbours(walk[last])
-                        [running.partition_point(|&sum| sum <= draw).min(running.len() - 1)]
-                });
-            }
-        }
-        nodes
-    };
-    let (mut model, batches) = (
-        SkipGram::new(&counts, starts.len() * walks.length, run.fork(2)),
-        starts.len().div_ceil(WALKS_PER_BATCH),
-    );
-    let mut nodes = walk_batch(0);
-    for batch in 0..batches {
-        run.report("learning from walks", batch, batches);
-        nodes = rayon::join(
-            || nodes.chunks(walks.length).for_each(|walk| model.learn(walk)),
-            || walk_batch(batch + 1),
-        )
-        .1;
+    let mut model = SkipGram::new(&counts, starts.len() * walks.length, run.fork(2));
+    let (mut nodes, batches) = (Vec::new(), starts.chunks(WALKS_PER_BATCH));
+    for (batch, starts) in batches.clone().enumerate() {
+        run.report("learning from walks", batch, batches.len());
+        nodes.resize(starts.len() * walks.length, 0);
+        let tasks = nodes
+            .par_chunks_mut(WALKS_PER_TASK * walks.length)
+            .zip(starts.par_chunks(WALKS_PER_TASK));
+        tasks.enumerate().for_each(|(task, (nodes, starts))| {
+            walk(graph, &steps, starts, nodes, run.fork(1).fork(batch as u64).fork(task as u64));
+        });
+        nodes.chunks(walks.length).for_each(|walk| model.learn(walk));
     }
     let (mut points, mut mean) = (model.into_points(), Point::ZERO);
     linked.iter().for_each(|&node| mean.add(&points[node as usize], 1.0 / linked.len() as f32));
     recentre(&mut points, &mean);
     points
+}
+
+/// Fills `nodes` with a walk from each of `starts`, given the `running` sums of each row's steps.
+fn walk(graph: &Adjacency, running: &[f32], starts: &[u32], nodes: &mut [u32], run: Run) {
+    let (mut rng, length) = (run.rng(), nodes.len() / starts.len());
+    // The walks advance side by side, so that their waits for memory overlap.
+    for step in 0..length {
+        for (walk, &start) in nodes.chunks_exact_mut(length).zip(starts) {
+            walk[step] = step.checked_sub(1).map_or(start, |last| {
+                let running = &running[graph.arcs(walk[last])];
+                let draw = rng.random::<f32>() * running[running.len() - 1];
+                graph.neighbours(walk[last])
+                    [running.partition_point(|&sum| sum <= draw).min(running.len() - 1)]
+            });
+            if let Some(first) = graph.neighbours(walk[step]).first() {
+                prefetch(first);
+                prefetch(&running[graph.arcs(walk[step]).start]);
+            }
+        }
+    }
 }
