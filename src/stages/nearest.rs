@@ -2,10 +2,11 @@
 
 use rand::RngExt;
 use rayon::prelude::*;
+use smallvec::SmallVec;
 
 use crate::Run;
 use crate::cover::Groups;
-use crate::network::{Adjacency, EdgeList, Graph, Repeats};
+use crate::network::{Adjacency, EdgeList, Graph, Repeats, prefetch};
 
 /// Up to this many nodes, all pairs are compared.
 const EXACT_NODES: usize = 4000;
@@ -33,11 +34,9 @@ fn nearest_from(
     run: Run,
     similarity: impl Fn(u32, u32) -> f32 + Sync,
 ) -> Vec<Vec<(u32, f32)>> {
-    let best_of = |node: u32, others: &mut dyn Iterator<Item = u32>| {
-        let mut found: Vec<_> = others
-            .filter(|&other| other != node)
-            .map(|other| (other, similarity(node, other)))
-            .collect();
+    let best_of = |node: u32, others: &[u32]| {
+        let mut found: Vec<_> =
+            others.iter().map(|&other| (other, similarity(node, other))).collect();
         // Ties fall by a hash of the pair, or the first few nodes would be everyone's nearest.
         let luck = |other: u32| (other ^ node).wrapping_mul(0x9e37_79b1);
         let order = |a: &(u32, f32), b: &(u32, f32)| {
@@ -51,11 +50,8 @@ fn nearest_from(
         kept
     };
     if exact {
-        return graph
-            .nodes()
-            .into_par_iter()
-            .map(|node| best_of(node, &mut graph.nodes()))
-            .collect();
+        let others = |node| graph.nodes().filter(|&other| other != node).collect::<Vec<_>>();
+        return graph.nodes().into_par_iter().map(|node| best_of(node, &others(node))).collect();
     }
     let mut lists = vec![Vec::new(); graph.node_count()];
     for round in 0..ROUNDS {
@@ -74,19 +70,25 @@ fn nearest_from(
                 .take(INTRODUCERS)
                 .chain(admirers.of(node).iter().take(INTRODUCERS).chain(linked).copied())
         };
-        let improve = |candidates: &mut Vec<u32>, node: u32| {
-            let mut rng = run.fork(round).fork(node.into()).rng();
+        let contacts: Vec<SmallVec<[u32; 3 * INTRODUCERS]>> =
+            graph.par_nodes().map(|node| contacts(node).collect()).collect();
+        let improve = |(seen, candidates): &mut (Vec<bool>, Vec<u32>), node: u32| {
+            let (mut rng, near) =
+                (run.fork(round).fork(node.into()).rng(), &contacts[node as usize]);
+            near.iter().for_each(|&contact| prefetch(&contacts[contact as usize]));
             candidates.clear();
             candidates.extend((0..INTRODUCERS).map(|_| rng.random_range(graph.nodes())));
-            candidates.extend(
-                own(node)
-                    .chain(contacts(node).flat_map(|contact| contacts(contact).chain([contact]))),
-            );
-            candidates.sort_unstable();
-            candidates.dedup();
-            best_of(node, &mut candidates.iter().copied())
+            candidates.extend(own(node).chain(near.iter().copied()));
+            near.iter()
+                .for_each(|&contact| candidates.extend_from_slice(&contacts[contact as usize]));
+            candidates.retain(|&other| {
+                other != node && !std::mem::replace(&mut seen[other as usize], true)
+            });
+            candidates.iter().for_each(|&other| seen[other as usize] = false);
+            best_of(node, candidates)
         };
-        lists = graph.par_nodes().map_init(Vec::new, improve).collect();
+        let scratch = || (vec![false; graph.node_count()], Vec::new());
+        lists = graph.par_nodes().map_init(scratch, improve).collect();
     }
     lists
 }

@@ -172,6 +172,16 @@ fn the_f_score_rises_with_the_match_rate() {
 }
 
 #[test]
+fn acdm_limits_its_nodes_only_from_links_alone() {
+    let path: String = (0..1000).map(|node| format!("{node} {}\n", node + 1)).collect();
+    let scratch = Scratch::with(path);
+    scratch.fails("acdm g --set most_nodes=1000", &["1000 nodes", "--set most_nodes=1001"]);
+    scratch.json("acdm g --set most_nodes=1001 --set epochs=0");
+    scratch.write("words", "0 red fox\n1 red hen\n2 blue hen\n3 blue fox\n");
+    scratch.json("acdm g --text words --set most_nodes=1000 --set epochs=0");
+}
+
+#[test]
 fn acdm_learns_and_reports_on_held_back_labels() {
     let scratch = faint_groups();
     let result = scratch.json("acdm g --text words --labels truth");

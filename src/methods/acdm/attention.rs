@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::layers::{Normalised, Rows, Vector, add, times, times_backward, total};
+use super::layers::{Normalised, Rows, Vector, add, copied, times, times_backward, total};
 use crate::network::Adjacency;
 use crate::stages::diffusion::spread;
 use crate::stages::peaks::cross_products;
@@ -131,7 +131,7 @@ impl Neighbourhoods {
         extra: &[Vector],
         own: f32,
     ) -> Rows {
-        let mut sums = extra.to_vec();
+        let mut sums = copied(extra);
         spread(
             &self.graph,
             weights,
@@ -169,7 +169,7 @@ impl Neighbourhoods {
             let total: f32 = shares.iter().sum();
             shares.iter_mut().for_each(|share| *share /= total);
         });
-        let (mut earlier, mut last) = (Vec::new(), inputs.to_vec());
+        let (mut earlier, mut last) = (Vec::new(), copied(inputs));
         for _ in 0..hops.count {
             let next = self.sum(&shares, &last, 1.0 - hops.kept, inputs, hops.kept);
             earlier.extend(for_gradients.then_some(std::mem::replace(&mut last, next)));
@@ -193,8 +193,9 @@ impl Neighbourhoods {
         );
         for earlier in attended.earlier.iter().rev() {
             scores
-                .iter_mut()
+                .par_iter_mut()
                 .zip(cross_products(graph, &above, earlier))
+                .with_min_len(4096)
                 .for_each(|(sum, pull)| *sum += (1.0 - attended.kept) * pull);
             add(&mut below, &above, attended.kept);
             above = self.sum(&incoming, &above, 1.0 - attended.kept, &above, 0.0);

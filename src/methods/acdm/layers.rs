@@ -12,6 +12,11 @@ pub(super) type Vector = Point<WIDTH>;
 /// A matrix of `WIDTH` columns.
 pub(super) type Rows = Vec<Vector>;
 
+/// A copy that all threads make, since most of its cost is in fresh pages.
+pub(super) fn copied(rows: &[Vector]) -> Rows {
+    rows.par_iter().with_min_len(ROWS_PER_TASK).copied().collect()
+}
+
 /// `rows` times the square `matrix`.
 pub(super) fn times(rows: &[Vector], matrix: &[Vector]) -> Rows {
     #[multiversion(targets("x86_64+avx2"))]
@@ -20,7 +25,7 @@ pub(super) fn times(rows: &[Vector], matrix: &[Vector]) -> Rows {
             *row = row.times_matrix(matrix);
         }
     }
-    let mut product = rows.to_vec();
+    let mut product = copied(rows);
     product.par_chunks_mut(ROWS_PER_TASK).for_each(|rows| multiply(rows, matrix));
     product
 }
@@ -68,7 +73,8 @@ pub(super) struct Normalised {
 
 impl Normalised {
     pub fn new(mut rows: Rows) -> Self {
-        let known = rows.iter().filter(|row| **row != Vector::ZERO).count();
+        let known =
+            rows.par_iter().with_min_len(ROWS_PER_TASK).filter(|row| **row != Vector::ZERO).count();
         let mean = total(&rows).times(1.0 / known.max(1) as f32);
         let scale = |row: &mut Vector| {
             if *row == Vector::ZERO {
@@ -96,8 +102,9 @@ impl Normalised {
         let mean = total(&gradient)
             .times(1.0 / self.scales.iter().filter(|&&scale| scale > 0.0).count().max(1) as f32);
         gradient
-            .iter_mut()
+            .par_iter_mut()
             .zip(&self.scales)
+            .with_min_len(ROWS_PER_TASK)
             .filter(|row| *row.1 > 0.0)
             .for_each(|(gradient, _)| gradient.add(&mean, -1.0));
         gradient

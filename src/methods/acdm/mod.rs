@@ -17,7 +17,7 @@ use serde_json::{Map, Value};
 use super::profiles::telling_content;
 use super::{Found, Job, Method, Scale, Stop};
 use crate::cover::Partition;
-use crate::error::Result;
+use crate::error::{Error, Result, counted};
 use crate::network::Adjacency;
 use crate::parameters::parameters;
 use crate::stages::cmeans::CMeans;
@@ -60,6 +60,8 @@ parameters! {
         nearest: usize = 0, 0..=200;
         /// With --labels: the share of them that is held back to measure accuracy
         held_back: f64 = 0.2, 0..=0.99;
+        /// Without text, attributes or labels: the most nodes that it takes
+        most_nodes: usize = 150_000, 1000..=2_000_000_000;
         /// A node also joins communities with this share of its greatest attraction
         overlap: f64 = 0.9, 0.01..=1;
     }
@@ -72,6 +74,18 @@ fn acdm(job: &Job) -> Result<Found> {
     let options = Acdm::new(job.settings);
     let labels = Labels::new(job.network, options.held_back, job.run.fork(3));
     let model = Model::new(job, labels);
+    if model.has_links_alone() && job.graph.node_count() > options.most_nodes {
+        return Err(Error::request(
+            format!(
+                "from links alone, acdm takes networks of up to {}",
+                counted(options.most_nodes, "node")
+            ),
+            format!(
+                "use --algo fuzzy-spectral, or allow minutes for each million nodes with --set most_nodes={}",
+                job.graph.node_count()
+            ),
+        ));
+    }
     let (weights, curve) = training::train(&model, &options, job.run);
     let hops = model.best_hops(&weights, options.hops, options.hidden);
     let (points, shares) = model.embed(&weights, hops);
@@ -147,9 +161,14 @@ fn similarity_graph(job: &Job, points: &[Vector], has_content: bool, given: usiz
             .map_or(FEWEST, |count| (points.len() / count / 5).clamp(FEWEST, most))
             .min(points.len() / 5 + 1)
     };
-    let is_known = |node: u32| has_content || job.graph.degree(node) > 0;
+    let is_known: Vec<bool> =
+        job.graph.par_nodes().map(|node| has_content || job.graph.degree(node) > 0).collect();
     let near = nearest(job.graph, count, job.run.fork(4), |u, v| {
-        if is_known(u) && is_known(v) { points[u as usize].dot(&points[v as usize]) } else { 0.0 }
+        if is_known[u as usize] && is_known[v as usize] {
+            points[u as usize].dot(&points[v as usize])
+        } else {
+            0.0
+        }
     });
     with_nearest(job.graph, &near, 1.0)
 }

@@ -62,6 +62,11 @@ impl<'a> Model<'a> {
         !self.encoders.is_empty()
     }
 
+    /// Without content or labels, the query is all there is to learn.
+    pub fn has_links_alone(&self) -> bool {
+        !self.has_content() && self.labels.is_none()
+    }
+
     pub fn first_weights(&self) -> Weights {
         let mut fusion = vec![Vector::ZERO; 2];
         fusion[1].0[self.encoders.len()] = STRUCTURE_BIAS;

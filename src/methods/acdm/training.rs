@@ -13,12 +13,7 @@ const MEMORY: [f32; 2] = [0.9, 0.999];
 /// The trained weights, and the loss before each step.
 pub(super) fn train(model: &Model, options: &Acdm, run: Run) -> (Weights, Vec<f64>) {
     let mut weights = model.first_weights();
-    // Without content or labels, the query is all there is to learn.
-    let epochs = if model.has_content() || model.labels.is_some() {
-        options.epochs
-    } else {
-        options.epochs.div_ceil(5)
-    };
+    let epochs = if model.has_links_alone() { options.epochs.div_ceil(5) } else { options.epochs };
     let mut means: Vec<_> =
         weights.arrays().iter().map(|array| vec![[Vector::ZERO; 2]; array.0.len()]).collect();
     let step = |epoch: usize| {
