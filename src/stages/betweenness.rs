@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use crate::Run;
-use crate::network::{Adjacency, prefetch_at};
+use crate::network::Adjacency;
 
 const UNSEEN: u32 = u32::MAX;
 /// Sources are summed in this many fixed groups, whatever the thread count.
@@ -30,7 +30,7 @@ pub(crate) fn betweenness(graph: &Adjacency, budget: usize, run: Run) -> Vec<f64
     let others = graph.node_count() as f64 - 1.0;
     let scale = linked.len() as f64 / wanted.max(1) as f64 / (others * (others - 1.0)).max(1.0);
     graph
-        .nodes()
+        .par_nodes()
         .map(|node| scale * sums.iter().map(|sums| sums[node as usize]).sum::<f64>())
         .collect()
 }
@@ -104,29 +104,33 @@ impl Search {
         self.hops[source as usize] = 0;
         self.parent_ends.clear();
         self.parent_ends.push(0);
-        let (mut index, mut kept) = (0, 0);
+        self.parents.clear();
+        let mut index = 0;
         while let Some(&node) = self.queue.get(index) {
             if let Some(&later) = self.queue.get(index + 8) {
                 graph.row(later).prefetch();
-                graph
-                    .neighbours(self.queue[index + 2])
-                    .iter()
-                    .for_each(|&other| prefetch_at(&self.hops, other as usize));
             }
-            let (row, hops) = (graph.neighbours(node), self.hops[node as usize]);
-            if self.parents.len() < kept + row.len() {
-                self.parents.resize(kept + row.len(), 0);
-            }
-            for &other in row {
-                let known = self.hops[other as usize];
-                self.parents[kept] = other;
-                kept += usize::from(known < hops);
-                if known == UNSEEN {
+            let hops = self.hops[node as usize];
+            for others in graph.neighbours(node).chunks(32) {
+                // Which are parents and which are new cannot be predicted, so both are gathered as bits first.
+                let (mut parents, mut unseen) = (0_u32, 0_u32);
+                for &other in others.iter().rev() {
+                    let known = self.hops[other as usize];
+                    parents = parents << 1 | u32::from(known < hops);
+                    unseen = unseen << 1 | u32::from(known == UNSEEN);
+                }
+                while parents != 0 {
+                    self.parents.push(others[parents.trailing_zeros() as usize]);
+                    parents &= parents - 1;
+                }
+                while unseen != 0 {
+                    let other = others[unseen.trailing_zeros() as usize];
                     self.hops[other as usize] = hops + 1;
                     self.queue.push(other);
+                    unseen &= unseen - 1;
                 }
             }
-            self.parent_ends.push(kept);
+            self.parent_ends.push(self.parents.len());
             index += 1;
         }
     }

@@ -1,13 +1,46 @@
 //! Passing a vector for each node along the edges: the sparse product behind every embedding.
 
+use std::ops::Range;
+
 use multiversion::multiversion;
 use rayon::prelude::*;
 
 use super::points::Point;
 use crate::Run;
-use crate::network::{Adjacency, prefetch};
+use crate::network::{Adjacency, prefetch_at};
 
 pub(super) const NODES_PER_TASK: usize = 1024;
+
+/// The points at the far ends of some nodes' arcs, in order. They are fetched a fixed number of
+/// arcs ahead, across the ends of rows, which hides the wait however uneven the degrees are.
+pub(super) struct NeighbourPoints<'a, const WIDTH: usize> {
+    points: &'a [Point<WIDTH>],
+    targets: Vec<u32>,
+    taken: usize,
+}
+
+impl<'a, const WIDTH: usize> NeighbourPoints<'a, WIDTH> {
+    const AHEAD: usize = 16;
+
+    pub fn new(graph: &Adjacency, points: &'a [Point<WIDTH>], nodes: Range<u32>) -> Self {
+        let arcs = graph.arcs(nodes.end - 1).end - graph.arcs(nodes.start).start;
+        let mut targets = Vec::with_capacity(arcs + Self::AHEAD);
+        nodes.for_each(|node| targets.extend_from_slice(graph.neighbours(node)));
+        targets.resize(arcs + Self::AHEAD, 0);
+        Self { points, targets, taken: 0 }
+    }
+
+    /// The points of the next `count` arcs.
+    #[inline(always)]
+    pub fn take(&mut self, count: usize) -> impl Iterator<Item = &'a Point<WIDTH>> {
+        let (points, targets) = (self.points, &self.targets[self.taken..]);
+        self.taken += count;
+        targets[..count].iter().zip(&targets[Self::AHEAD..]).map(move |(&target, &later)| {
+            prefetch_at(points, later as usize);
+            &points[target as usize]
+        })
+    }
+}
 
 /// Calls `each` with a task's own state, a node, the sum of its neighbours' points times `weights`,
 /// the sum of those weights, and its entry of `next`. Returns the states in order.
@@ -33,19 +66,14 @@ fn spread_from<const WIDTH: usize, S: Default>(
     next: &mut [Point<WIDTH>],
     each: &impl Fn(&mut S, u32, Point<WIDTH>, f32, &mut Point<WIDTH>),
 ) -> S {
-    let mut state = S::default();
-    for (node, next) in (first as u32..).zip(next) {
-        let mut later =
-            if node as usize + 1 < points.len() { graph.neighbours(node + 1) } else { &[] }.iter();
-        let (mut sum, mut total) = (Point::ZERO, 0.0);
-        for (other, weight) in graph.along(node, weights) {
-            if let Some(&later) = later.next() {
-                prefetch(&points[later as usize]);
-            }
-            sum.add(&points[other as usize], weight);
+    let (mut state, nodes) = (S::default(), first as u32..(first + next.len()) as u32);
+    let mut neighbours = NeighbourPoints::new(graph, points, nodes.clone());
+    for (node, next) in nodes.zip(next) {
+        let (mut sum, mut total, weights) = (Point::ZERO, 0.0, &weights[graph.arcs(node)]);
+        for (point, &weight) in neighbours.take(weights.len()).zip(weights) {
+            sum.add(point, weight);
             total += weight;
         }
-        later.take(32).for_each(|&later| prefetch(&points[later as usize]));
         each(&mut state, node, sum, total, next);
     }
     state

@@ -1,12 +1,16 @@
 //! Local density peaks: Rodriguez and Laio's (2014) clustering, confined to the edges.
 
+use std::hint::select_unpredictable;
+use std::ops::Range;
+
 use multiversion::multiversion;
 use rayon::prelude::*;
 
 use super::components::Forest;
+use super::diffusion::{NODES_PER_TASK, NeighbourPoints};
 use super::points::Point;
 use crate::cover::Partition;
-use crate::network::{Adjacency, prefetch};
+use crate::network::{Adjacency, split};
 
 /// For each arc, the dot product of its ends' points.
 pub(crate) fn edge_products<const WIDTH: usize>(
@@ -23,29 +27,32 @@ pub(crate) fn cross_products<const WIDTH: usize>(
     points: &[Point<WIDTH>],
 ) -> Vec<f32> {
     let mut products = vec![0.0; graph.arc_count()];
-    graph.for_each_row_of(&mut products, |node, products| {
-        row_products(graph, &own[node as usize], points, node, products)
-    });
+    let tasks: Vec<Range<u32>> = (graph.nodes().step_by(NODES_PER_TASK))
+        .map(|first| first..graph.nodes().end.min(first + NODES_PER_TASK as u32))
+        .collect();
+    let lengths =
+        tasks.iter().map(|nodes| graph.arcs(nodes.end - 1).end - graph.arcs(nodes.start).start);
+    let parts = split(&mut products, lengths).into_par_iter().zip(tasks);
+    parts.for_each(|(products, nodes)| products_of(graph, own, points, nodes, products));
     products
 }
 
 #[multiversion(targets("x86_64+avx2"))]
-fn row_products<const WIDTH: usize>(
+fn products_of<const WIDTH: usize>(
     graph: &Adjacency,
-    own: &Point<WIDTH>,
+    own: &[Point<WIDTH>],
     points: &[Point<WIDTH>],
-    node: u32,
-    products: &mut [f32],
+    nodes: Range<u32>,
+    mut products: &mut [f32],
 ) {
-    let mut later =
-        if node as usize + 1 < points.len() { graph.neighbours(node + 1) } else { &[] }.iter();
-    for (product, &other) in products.iter_mut().zip(graph.neighbours(node)) {
-        if let Some(&later) = later.next() {
-            prefetch(&points[later as usize]);
+    let mut neighbours = NeighbourPoints::new(graph, points, nodes.clone());
+    for node in nodes {
+        let row = products.split_off_mut(..graph.degree(node)).expect("a product for each arc");
+        let own = own[node as usize];
+        for (point, product) in neighbours.take(row.len()).zip(row) {
+            *product = own.dot(point);
         }
-        *product = own.dot(&points[other as usize]);
     }
-    later.take(32).for_each(|&later| prefetch(&points[later as usize]));
 }
 
 /// Clusters around the nodes whose points agree most with those of their neighbours, who count by `weights`.
@@ -55,7 +62,10 @@ pub(crate) fn density_peaks<const WIDTH: usize>(
     points: &[Point<WIDTH>],
 ) -> Partition {
     let cosines = edge_products(graph, points);
-    let density = |node| graph.arcs(node).map(|arc| weights[arc] * cosines[arc].max(0.0)).sum();
+    let density = |node| {
+        let arcs = weights[graph.arcs(node)].iter().zip(&cosines[graph.arcs(node)]);
+        arcs.map(|(weight, &cosine)| weight * if cosine > 0.0 { cosine } else { 0.0 }).sum()
+    };
     local_peaks(graph, &cosines, &graph.par_nodes().map(density).collect::<Vec<f32>>())
 }
 
@@ -79,19 +89,30 @@ fn follow_leaders(
 ) -> Partition {
     let forest = Forest::new(graph.node_count());
     graph.par_nodes().for_each(|node| {
-        let (mut closest, mut leader) = (f32::MIN, (f32::MIN, node));
-        for (&other, &close) in graph.neighbours(node).iter().zip(&closeness[graph.arcs(node)]) {
-            closest = closest.max(close);
-            if close > leader.0 && (density[other as usize], node) > (density[node as usize], other)
-            {
-                leader = (close, other);
-            }
+        let rank = |node: u32, value: f32| u64::from(in_order(value)) << 32 | u64::from(!node);
+        let (own, mut closest, mut leader) = (rank(node, density[node as usize]), 0, 0);
+        for (other, close) in graph.along(node, closeness) {
+            let (key, is_denser) = (rank(other, close), rank(other, density[other as usize]) > own);
+            (closest, leader) =
+                (closest.max(key), leader.max(select_unpredictable(is_denser, key, 0)));
         }
-        if follows(leader.0, closest) {
-            forest.join(node, leader.1);
+        let close = |key: u64| from_order((key >> 32) as u32);
+        if leader > 0 && follows(close(leader), close(closest)) {
+            forest.join(node, !(leader as u32));
         }
     });
     forest.partition()
+}
+
+/// A whole number that sorts as `value` does. The greatest of those is found without a branch.
+#[inline(always)]
+fn in_order(value: f32) -> u32 {
+    let bits = value.to_bits();
+    bits ^ ((bits.cast_signed() >> 31).cast_unsigned() | 1 << 31)
+}
+
+fn from_order(number: u32) -> f32 {
+    f32::from_bits(if number >> 31 == 1 { number ^ 1 << 31 } else { !number })
 }
 
 /// [`local_peaks`] with a node's own yardstick: it follows its closest denser neighbour if that

@@ -101,6 +101,8 @@ impl<const WIDTH: usize> Point<WIDTH> {
 
 #[inline(always)]
 fn across(lanes: [f32; LANES], combine: impl Fn(f32, f32) -> f32) -> f32 {
+    // Otherwise the compiler works back from the last step, and fills only two lanes throughout.
+    let lanes = std::hint::black_box(lanes);
     let half = [
         combine(lanes[0], lanes[4]),
         combine(lanes[1], lanes[5]),

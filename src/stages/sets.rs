@@ -6,7 +6,7 @@ use crate::cover::{Cover, Groups, Membership, Overlaps, Partition};
 use crate::network::Adjacency;
 
 /// A node stays in this many sets at most, so that comparing sets is not quadratic at a hub.
-const MOST_SETS: usize = 6;
+pub(crate) const MOST_SETS: usize = 6;
 const MOST_ROUNDS: usize = 30;
 
 /// Makes a row of repeated sets into each set once, with the shares added up, and keeps the strongest few.

@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use super::components::Forest;
+use super::similarity::BATCH;
 use super::tally::{Sums, Tally};
 use crate::Run;
 use crate::cover::Partition;
@@ -56,18 +57,25 @@ pub(crate) fn reassign(
     run: Run,
     decide: impl Fn(u32, Place, &Sums) -> Place + Sync,
 ) -> usize {
+    const NODES_PER_TASK: usize = 256;
     let (mut changed, odd) = (0, run.seed() | 1);
     for half in 0..2 {
-        let decided = |tally: &mut Tally, node: u32| {
-            let old = places[node as usize];
-            if (u64::from(node) + 1).wrapping_mul(odd) >> 63 != half {
-                return old;
-            }
-            decide(node, old, &count_votes(graph, closeness, places, node, tally))
+        let decided = |tally: &mut Tally, first: u32| {
+            let nodes = (first..graph.nodes().end).take(NODES_PER_TASK);
+            let turns = nodes.filter(|&node| (u64::from(node) + 1).wrapping_mul(odd) >> 63 == half);
+            let moves = turns.filter_map(|node| {
+                let old = places[node as usize];
+                let new = decide(node, old, &count_votes(graph, closeness, places, node, tally));
+                (new != old).then_some((node, new))
+            });
+            moves.collect::<Vec<_>>()
         };
-        let next: Vec<Place> = graph.par_nodes().map_init(Tally::default, decided).collect();
-        changed += places.iter().zip(&next).filter(|(old, new)| old.label != new.label).count();
-        places.copy_from_slice(&next);
+        let tasks = graph.nodes().into_par_iter().step_by(NODES_PER_TASK);
+        let moves: Vec<_> = tasks.map_init(Tally::default, decided).collect();
+        for &(node, new) in moves.iter().flatten() {
+            changed +=
+                usize::from(std::mem::replace(&mut places[node as usize], new).label != new.label);
+        }
     }
     changed
 }
@@ -82,12 +90,18 @@ pub(crate) fn count_votes<'a>(
     tally: &'a mut Tally,
 ) -> Sums<'a> {
     let mut votes = tally.open(graph.degree(node), places.len());
-    for (other, close) in graph.along(node, closeness) {
-        let Place { label, voice } = places[other as usize];
+    let mut vote = |Place { label, voice }, close: f32| {
         if label != UNPLACED {
             votes.add(label, (close * voice).into());
         }
+    };
+    let (batches, rest) = graph.neighbours(node).as_chunks::<BATCH>();
+    let (closeness, last) = closeness[graph.arcs(node)].as_chunks::<BATCH>();
+    for (others, &closeness) in batches.iter().zip(closeness) {
+        let voters: [Place; BATCH] = std::array::from_fn(|slot| places[others[slot] as usize]);
+        (0..BATCH).for_each(|slot| vote(voters[slot], closeness[slot]));
     }
+    rest.iter().zip(last).for_each(|(&other, &close)| vote(places[other as usize], close));
     votes
 }
 

@@ -53,7 +53,7 @@ fn conclude(
         let is_even = |node: &u32| matches!(own.candidates(*node), [first, second, ..] if second.share > 0.99 * first.share);
         collapsed = 2 * own.nodes().filter(is_even).count() > own.node_count();
         let ties = Ties { candidate: LEAST_ATTRACTION, ..Ties::at(overlap) };
-        blend(&settle(job.graph, partition, resolution, ties), &own).with_near_ties(overlap)
+        blend(&settle(job.graph, partition, resolution, ties), &own, overlap as f32)
     });
     found.warnings.extend(collapsed.then(|| COLLAPSED.to_owned()));
     found
@@ -73,7 +73,8 @@ fn conclude_by_means<const WIDTH: usize>(
 }
 
 /// Each candidate's grade beside that of the node's home: its attraction, raised half way to the method's `own` grade where that is higher.
-fn blend(attraction: &Cover, own: &Cover) -> Cover {
+/// It is a member from `overlap` on.
+fn blend(attraction: &Cover, own: &Cover, overlap: f32) -> Cover {
     attraction.edited(|node, row| {
         let (home, theirs) = (row[0], own.candidates(node));
         let missing = theirs
@@ -84,7 +85,8 @@ fn blend(attraction: &Cover, own: &Cover) -> Cover {
         for entry in row.iter_mut() {
             let (linked, graded) =
                 (entry.share / home.share, (share_in(theirs, entry.community) / at_home).min(1.0));
-            (entry.share, entry.member) = (linked.max(f32::midpoint(linked, graded)), true);
+            entry.share = linked.max(f32::midpoint(linked, graded));
+            entry.member = entry.share >= overlap;
         }
         row.retain(|entry| entry.share >= LEAST_GRADE);
     })

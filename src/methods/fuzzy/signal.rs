@@ -47,9 +47,11 @@ fn signal(job: &Job) -> Result<Found> {
     let (options, network) = (Signal::new(job.settings), &job.network.graph);
     if !network.is_directed() {
         return Ok(job.with_locality(|job| {
+            let weights = job.graph.weights();
             cluster(
                 job,
-                &signals(job.graph, &job.graph.weights(), options.steps, job.run.fork(1)),
+                &weights,
+                &signals(job.graph, &weights, options.steps, job.run.fork(1)),
                 &options,
             )
         }));
@@ -62,13 +64,17 @@ fn signal(job: &Job) -> Result<Found> {
     let joined = |(out, into): (Point<HALF>, Point<HALF>)| {
         Point(std::array::from_fn(|axis| [&out, &into][axis / HALF].0[axis % HALF])).unit()
     };
-    let found =
-        cluster(job, &out.into_par_iter().zip(into).map(joined).collect::<Vec<_>>(), &options);
+    let found = cluster(
+        job,
+        &job.graph.weights(),
+        &out.into_par_iter().zip(into).map(joined).collect::<Vec<_>>(),
+        &options,
+    );
     let quality = fuzzy_modularity(network, &found.cover.with_near_ties(0.0));
     Ok(found.estimating("directed_fuzzy_modularity", quality))
 }
 
-fn cluster(job: &Job, points: &[Point<SIGNALS>], options: &Signal) -> Found {
+fn cluster(job: &Job, weights: &[f32], points: &[Point<SIGNALS>], options: &Signal) -> Found {
     let rough =
         Rough { boundary: options.boundary, lower_weight: options.lower_weight, graded: true };
     let means = CMeans {
@@ -76,7 +82,7 @@ fn cluster(job: &Job, points: &[Point<SIGNALS>], options: &Signal) -> Found {
         iterations: 2,
         ..CMeans::around(job.graph, options.fuzzifier)
     };
-    let peaks = density_peaks(job.graph, &job.graph.weights(), points);
+    let peaks = density_peaks(job.graph, weights, points);
     let clusters = means.fused(points, peaks, options.fusion, ROUNDS, job.run);
     conclude_by_means(job, &clusters, options.overlap, means, points)
 }

@@ -73,10 +73,12 @@ fn osfcm(job: &Job) -> Result<Found> {
 
 fn repaired(job: &Job, options: &Osfcm) -> Found {
     let &Job { graph, stop, run, .. } = job;
-    let mut points = features(graph, run.fork(1));
-    let similarity = edge_similarity(graph, |common, degree, other_degree| {
+    let formula = |common: f32, degree: f32, other_degree: f32| {
         (common + 1.0) / (degree * other_degree).sqrt()
-    });
+    };
+    // The few searches of betweenness leave threads idle, which count triangles meanwhile.
+    let (mut points, similarity) =
+        rayon::join(|| features(graph, run.fork(1)), || edge_similarity(graph, formula));
     descend(
         graph,
         &similarity,

@@ -3,10 +3,11 @@
 //! doi:10.1007/s41066-019-00195-1 and the survey's section 3.2.2. Granules grow level by level, and
 //! at each a node is accepted by one, rejected by others, or deferred to a second rule.
 
+use rayon::prelude::*;
 use serde_json::json;
 
 use super::conclude;
-use crate::cover::{Overlaps, Partition};
+use crate::cover::{Cover, Groups, Partition};
 use crate::methods::{Found, Job, Method};
 use crate::network::Adjacency;
 use crate::parameters::parameters;
@@ -15,8 +16,9 @@ use crate::stages::contract::contract;
 use crate::stages::finish::{Ties, settle};
 use crate::stages::peaks::median;
 use crate::stages::scale::Describer;
-use crate::stages::sets::{dominating_sets, keep_strongest};
+use crate::stages::sets::{MOST_SETS, dominating_sets};
 use crate::stages::similarity::Similarity;
+use crate::stages::tally::Tally;
 use crate::stages::votes::{BOUNDARY_VOICE, Place, labels_of, places_in, reassign, top_two};
 
 pub(in crate::methods) const METHOD: Method = Method::new(
@@ -131,24 +133,68 @@ fn merge_granules(
     contracted: &Adjacency,
     variant: Variant,
 ) -> Partition {
-    let upper = settle(graph, granules, 1.0, Ties::at(UPPER)).edited(|_, row| keep_strongest(row));
-    let nearest = Overlaps::new(&upper, &upper)
-        .without_own()
-        .best_matches(|shared, a, b| Similarity::Jaccard.of(shared, a, b));
+    let nearest = most_alike(&settle(graph, granules, 1.0, Ties::at(UPPER)));
     let mut pairs: Vec<_> = (0..)
-        .zip(&nearest[0])
+        .zip(&nearest)
         .filter(|pair| pair.1.1 > 0.0)
         .map(|(a, &(b, alike))| (alike as f32, a, b))
         .collect();
-    pairs.sort_by(|x, y| y.0.total_cmp(&x.0));
+    pairs.par_sort_by(|x, y| y.0.total_cmp(&x.0));
     let middle = median(&pairs.iter().map(|pair| pair.0).collect::<Vec<_>>());
     let chance = contracted.chance();
     let accepted = pairs.into_iter().filter(|&(alike, a, b)| match variant {
         Variant::Vghc => alike >= middle,
-        Variant::Ntwd => nearest[0][b as usize].0 == a,
+        Variant::Ntwd => nearest[b as usize].0 == a,
         Variant::Ocdbtwd => {
             contracted.row(a).weight_where(|other| other == b) > chance.expected(chance.of(a), b)
         }
     });
     Forest::pairing(granules.count(), accepted.map(|(_, a, b)| [a, b]))
+}
+
+/// For each set of `cover`, the other of greatest Jaccard index, and that index. Of equals it takes the first.
+fn most_alike(cover: &Cover) -> Vec<(u32, f64)> {
+    let sets_of = |node| cover.members_of(node).iter().take(MOST_SETS).map(|entry| entry.community);
+    // Only the nodes in two sets or more are shared, and they are few.
+    let (mut sizes, mut shared) = (vec![0_u32; cover.community_count()], Vec::new());
+    for node in cover.nodes() {
+        sets_of(node).for_each(|set| sizes[set as usize] += 1);
+        if sets_of(node).len() > 1 {
+            shared.extend(sets_of(node).map(|set| (set, node)));
+        }
+    }
+    let shared = Groups::new(sizes.len(), shared.iter().copied());
+    let best = |tally: &mut Tally, set: u32| {
+        let mut counts = tally.open(MOST_SETS * shared.of(set).len(), sizes.len());
+        shared
+            .of(set)
+            .iter()
+            .flat_map(|&node| sets_of(node))
+            .for_each(|other| counts.add(other, 1.0));
+        let size = |set: u32| f64::from(sizes[set as usize]);
+        let others = counts.iter().filter(|&(other, _)| other != set);
+        let alike = others
+            .map(|(other, count)| (other, Similarity::Jaccard.of(count, size(set), size(other))));
+        alike.max_by(|a, b| a.1.total_cmp(&b.1).then(b.0.cmp(&a.0))).unwrap_or((0, 0.0))
+    };
+    (0..sizes.len() as u32)
+        .into_par_iter()
+        .with_min_len(64)
+        .map_init(Tally::default, best)
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cover::Overlaps;
+
+    #[test]
+    fn the_most_alike_are_those_of_the_whole_table() {
+        let cover = crate::testing::any_cover(1, 300, 60);
+        let mut table = Overlaps::new(&cover, &cover);
+        table.shared.iter_mut().zip(0..).for_each(|(row, own)| row.retain(|met| met.0 != own));
+        let [expected, _] = table.best_matches(|shared, a, b| Similarity::Jaccard.of(shared, a, b));
+        assert_eq!(most_alike(&cover), expected);
+    }
 }

@@ -9,13 +9,42 @@ use rayon::prelude::*;
 use super::components::Forest;
 use super::contract::contract;
 use super::points::Point;
-use super::tally::Tally;
+use super::similarity::BATCH;
 use crate::Run;
-use crate::cover::{Cover, Membership, Partition};
-use crate::network::{Adjacency, prefetch};
+use crate::cover::{Cover, Groups, Membership, Partition};
+use crate::network::{Adjacency, prefetch_at};
 
 /// A node keeps this many memberships.
 const KEPT: usize = 3;
+
+/// A node's memberships between iterations, the greatest first. A [`Cover`] would cost more to build than they do to find.
+#[derive(Clone, Copy, Default)]
+struct Grades {
+    clusters: [u32; KEPT],
+    /// They add up to 1, and are 0 beyond `count`.
+    shares: [f32; KEPT],
+    count: u32,
+}
+
+impl Grades {
+    fn new(entries: impl IntoIterator<Item = (u32, f32)>) -> Self {
+        let mut grades = Self::default();
+        for (place, entry) in entries.into_iter().take(KEPT).enumerate() {
+            (grades.clusters[place], grades.shares[place]) = entry;
+            grades.count += 1;
+        }
+        grades
+    }
+
+    fn clusters(&self) -> &[u32] {
+        &self.clusters[..self.count as usize]
+    }
+
+    #[inline(always)]
+    fn share_in(&self, cluster: u32) -> f32 {
+        (0..KEPT).map(|place| self.shares[place] * f32::from(self.clusters[place] == cluster)).sum()
+    }
+}
 
 /// The settings of one run of fuzzy c-means.
 #[derive(Clone, Copy)]
@@ -59,7 +88,10 @@ impl<'a> CMeans<'a> {
         for _ in 0..rounds {
             let fused = fuse(self.graph, points, &clusters, least_cosine);
             let settled = 2 * fused.count() > clusters.count();
-            clusters = self.cluster(points, Cover::from_labels(fused.labels()), run).0.partition();
+            let start =
+                fused.labels().par_iter().map(|&label| Grades::new([(label, 1.0)])).collect();
+            clusters =
+                Partition::new(strongest(&self.iterate(points, start, fused.count(), run).0));
             if settled {
                 break;
             }
@@ -70,28 +102,34 @@ impl<'a> CMeans<'a> {
     fn centres<const WIDTH: usize>(
         &self,
         points: &[Point<WIDTH>],
-        cover: &Cover,
+        grades: &[Grades],
+        count: usize,
     ) -> Vec<Point<WIDTH>> {
-        let Some(Rough { boundary, lower_weight, graded }) = self.rough else {
-            return means(points, cover, |row, entry| power(row[entry].share, self.fuzzifier));
+        let boundary = self.rough.map_or(0.0, |rough| rough.boundary);
+        let is_near = |own: &Grades, place: usize| {
+            place < own.count as usize && own.shares[place] >= boundary * own.shares[0]
         };
-        let is_near = |row: &[Membership], entry: usize| {
-            row.get(entry).is_some_and(|other| other.share >= boundary * row[0].share)
-        };
-        let mut centres =
-            means(points, cover, |row, entry| f32::from(entry == 0 && !is_near(row, 1)));
-        let boundaries = means(points, cover, |row, entry| match is_near(row, entry.max(1)) {
-            true if graded => power(row[entry].share, self.fuzzifier),
-            near => f32::from(near),
+        let pairs = grades.iter().zip(0..).flat_map(|(own, node)| {
+            (0..KEPT)
+                .take_while(move |&place| is_near(own, place))
+                .map(move |place| (own.clusters[place], node))
         });
-        for (centre, boundary) in
-            centres.iter_mut().zip(boundaries).filter(|pair| pair.1 != Point::ZERO)
-        {
-            let weight = if *centre == Point::ZERO { 0.0 } else { lower_weight };
-            *centre = centre.times(weight);
-            centre.add(&boundary, 1.0 - weight);
-        }
-        centres
+        by_group(&Groups::new(count, pairs), |cluster, nodes| {
+            let graded = |node: u32| power(grades[node as usize].share_in(cluster), self.fuzzifier);
+            let Some(rough) = self.rough else { return mean(points, nodes, &graded) };
+            let is_shared = |node: u32| is_near(&grades[node as usize], 1);
+            let lower = mean(points, nodes, &|node| f32::from(!is_shared(node)));
+            let shared = mean(points, nodes, &|node| match is_shared(node) {
+                true if rough.graded => graded(node),
+                shared => f32::from(shared),
+            });
+            let weight = match (lower == Point::ZERO, shared == Point::ZERO) {
+                (_, true) => 1.0,
+                (true, false) => 0.0,
+                (false, false) => rough.lower_weight,
+            };
+            lower.zip(&shared, |lower, shared| weight * lower + (1.0 - weight) * shared)
+        })
     }
 
     /// Alternates centres and memberships from `start`. Returns the memberships, every candidate
@@ -102,50 +140,112 @@ impl<'a> CMeans<'a> {
         start: Cover,
         run: Run,
     ) -> (Cover, bool) {
-        let mut cover = start;
-        for iteration in 0..self.iterations {
-            run.report("fuzzy c-means", iteration, self.iterations);
-            let centres = self.centres(points, &cover);
-            let next = among_neighbours(self.graph, &cover, |node, row| {
-                row.iter().for_each(|entry| prefetch(&centres[entry.community as usize]));
-                self.grade(&points[node as usize], &centres, row);
-            });
-            let at_rest = |node| {
-                let (old, new) = (cover.candidates(node)[0], next.candidates(node)[0]);
-                old.community == new.community && (old.share - new.share).abs() <= self.tolerance
-            };
-            if cover.nodes().all(at_rest) {
-                return (next, true);
-            }
-            cover = next;
-        }
-        (cover, false)
+        let of_start = |node| {
+            Grades::new(start.candidates(node).iter().map(|entry| (entry.community, entry.share)))
+        };
+        let first = self.graph.par_nodes().map(of_start).collect();
+        let (grades, converged) = self.iterate(points, first, start.community_count(), run);
+        let fill = |(): &mut (), node: u32, row: &mut Vec<Membership>| {
+            let own = &grades[node as usize];
+            row.extend(
+                own.clusters()
+                    .iter()
+                    .zip(own.shares)
+                    .map(|(&cluster, share)| Membership::new(cluster, share)),
+            );
+        };
+        (Cover::build(grades.len(), || (), fill), converged)
     }
 
-    /// Gives each of `row`'s clusters a share in proportion to distance^(−2 / (q − 1)).
+    fn iterate<const WIDTH: usize>(
+        &self,
+        points: &[Point<WIDTH>],
+        mut grades: Vec<Grades>,
+        count: usize,
+        run: Run,
+    ) -> (Vec<Grades>, bool) {
+        for iteration in 0..self.iterations {
+            run.report("fuzzy c-means", iteration, self.iterations);
+            let (centres, labels) = (self.centres(points, &grades, count), strongest(&grades));
+            let regrade = |around: &mut Around, (node, own): (u32, &mut Grades)| {
+                let candidates = around.clusters(self.graph, &labels, node);
+                let old = std::mem::replace(
+                    own,
+                    self.grade(&points[node as usize], &centres, candidates),
+                );
+                old.clusters[0] != own.clusters[0]
+                    || (old.shares[0] - own.shares[0]).abs() > self.tolerance
+            };
+            let nodes = self.graph.par_nodes().zip(&mut grades);
+            if !nodes.map_init(|| Around::new(count), regrade).reduce(|| false, |a, b| a | b) {
+                return (grades, true);
+            }
+        }
+        (grades, false)
+    }
+
+    /// Gives the nearest of `candidates` shares in proportion to distance^(−2 / (q − 1)).
+    #[inline]
     fn grade<const WIDTH: usize>(
         &self,
         point: &Point<WIDTH>,
         centres: &[Point<WIDTH>],
-        row: &mut Vec<Membership>,
-    ) {
-        measure(point, centres, row);
-        if row.len() > KEPT {
-            for kept in 0..KEPT {
-                let nearest = (kept..row.len()).min_by_key(|&index| row[index].share.to_bits());
-                row.swap(kept, nearest.expect("the row is longer"));
-            }
-            row.truncate(KEPT);
+        candidates: &[u32],
+    ) -> Grades {
+        if let [only] = *candidates {
+            return Grades::new([(only, 1.0)]);
         }
-        let least = row.iter().map(|entry| entry.share).fold(f32::MAX, f32::min);
-        for entry in row {
+        let keys = nearest_centres(point, centres, candidates);
+        let distance = |key: u64| f32::from_bits((key >> 32) as u32);
+        let least = distance(keys[0]);
+        let mut grades = Grades::new(keys.into_iter().take(candidates.len()).map(|key| {
             // A point on a centre belongs to it alone.
-            entry.share = if entry.share == least {
-                1.0
-            } else {
-                power(least / entry.share, 1.0 / (self.fuzzifier - 1.0))
-            };
+            let ratio = if distance(key) == least { 1.0 } else { least / distance(key) };
+            (candidates[key as u32 as usize], power(ratio, 1.0 / (self.fuzzifier - 1.0)))
+        }));
+        let total: f32 = grades.shares.iter().sum();
+        grades.shares.iter_mut().for_each(|share| *share /= total);
+        grades
+    }
+}
+
+fn strongest(grades: &[Grades]) -> Vec<u32> {
+    grades.par_iter().with_min_len(4096).map(|own| own.clusters[0]).collect()
+}
+
+/// A thread's storage for listing the clusters around one node after another, each node once.
+struct Around {
+    /// By cluster, one more than the last node that it was listed for.
+    listed_for: Vec<u32>,
+    list: Vec<u32>,
+}
+
+impl Around {
+    fn new(cluster_count: usize) -> Self {
+        Self { listed_for: vec![0; cluster_count], list: Vec::new() }
+    }
+
+    /// The distinct `labels` of `node` and its neighbours, its own first.
+    #[inline]
+    fn clusters(&mut self, graph: &Adjacency, labels: &[u32], node: u32) -> &[u32] {
+        let (row, own) = (graph.neighbours(node), labels[node as usize]);
+        self.list.resize(self.list.len().max(row.len() + 2), 0);
+        let (list, listed_for, mut count) = (&mut self.list[..], &mut self.listed_for[..], 1);
+        (list[0], listed_for[own as usize]) = (own, node + 1);
+        let mut is_new = |label: u32| {
+            usize::from(std::mem::replace(&mut listed_for[label as usize], node + 1) != node + 1)
+        };
+        for others in row.chunks(BATCH) {
+            // A short batch repeats its last neighbour, which adds nothing.
+            let batch: [u32; BATCH] =
+                std::array::from_fn(|slot| labels[others[slot.min(others.len() - 1)] as usize]);
+            let are_new: [usize; BATCH] = std::array::from_fn(|slot| is_new(batch[slot]));
+            for slot in 0..BATCH {
+                list[count] = batch[slot];
+                count += are_new[slot];
+            }
         }
+        &list[..count]
     }
 }
 
@@ -156,24 +256,38 @@ pub(crate) fn among_neighbours(
     grade: impl Fn(u32, &mut Vec<Membership>) + Sync + Send,
 ) -> Cover {
     let labels: Vec<u32> = cover.nodes().filter_map(|node| cover.strongest(node)).collect();
-    Cover::build(labels.len(), Tally::default, |tally, node, row| {
-        let mut around = tally.open(graph.degree(node) + 1, cover.community_count());
-        around.add(labels[node as usize], 0.0);
-        graph.neighbours(node).iter().for_each(|&other| around.add(labels[other as usize], 0.0));
-        row.extend(around.iter().map(|(centre, _)| Membership::new(centre, 0.0)));
-        grade(node, row);
-    })
+    Cover::build(
+        labels.len(),
+        || Around::new(cover.community_count()),
+        |around, node, row| {
+            row.extend(
+                around
+                    .clusters(graph, &labels, node)
+                    .iter()
+                    .map(|&centre| Membership::new(centre, 0.0)),
+            );
+            grade(node, row);
+        },
+    )
 }
 
+/// The nearest of `candidates`, each as the bits of its squared distance above its place in the
+/// list. Such keys sort without a branch, and the earlier of equals comes first.
 #[multiversion(targets("x86_64+avx2"))]
-fn measure<const WIDTH: usize>(
+fn nearest_centres<const WIDTH: usize>(
     point: &Point<WIDTH>,
     centres: &[Point<WIDTH>],
-    row: &mut [Membership],
-) {
-    for entry in row {
-        entry.share = point.squared_distance(&centres[entry.community as usize]);
+    candidates: &[u32],
+) -> [u64; KEPT] {
+    let (point, mut nearest) = (*point, [u64::MAX; KEPT]);
+    for (place, &cluster) in (0..).zip(candidates) {
+        let mut key =
+            u64::from(point.squared_distance(&centres[cluster as usize]).to_bits()) << 32 | place;
+        for kept in &mut nearest {
+            (*kept, key) = (key.min(*kept), key.max(*kept));
+        }
     }
+    nearest
 }
 
 /// Spares the general power for the usual q = 2.
@@ -192,36 +306,41 @@ pub(crate) fn means<const WIDTH: usize>(
     cover: &Cover,
     weight: impl Fn(&[Membership], usize) -> f32 + Sync,
 ) -> Vec<Point<WIDTH>> {
-    // Each half of the nodes has its own sums: more parts would cost more memory than they save time.
-    let half = points.len() as u32 / 2;
-    let part = |nodes| weighted_sums(points, cover, &weight, nodes);
-    let ((mut sums, weights), (more_sums, more_weights)) =
-        rayon::join(|| part(0..half), || part(half..points.len() as u32));
-    sums.par_iter_mut().enumerate().with_min_len(1024).for_each(|(centre, sum)| {
-        sum.add(&more_sums[centre], 1.0);
-        *sum = sum.times(1.0 / (weights[centre] + more_weights[centre]).max(1e-30));
-    });
-    sums
+    let pairs = cover
+        .nodes()
+        .flat_map(|node| cover.candidates(node).iter().map(move |entry| (entry.community, node)));
+    by_group(&Groups::new(cover.community_count(), pairs), |cluster, nodes| {
+        mean(points, nodes, &|node| {
+            let row = cover.candidates(node);
+            row.iter()
+                .position(|entry| entry.community == cluster)
+                .map_or(0.0, |place| weight(row, place))
+        })
+    })
 }
 
+fn by_group<T: Send>(groups: &Groups, value: impl Fn(u32, &[u32]) -> T + Sync) -> Vec<T> {
+    (0..groups.count() as u32).into_par_iter().map(|group| value(group, groups.of(group))).collect()
+}
+
+/// The weighted mean of the points of `nodes`, or zero.
 #[multiversion(targets("x86_64+avx2"))]
-fn weighted_sums<const WIDTH: usize>(
+fn mean<const WIDTH: usize>(
     points: &[Point<WIDTH>],
-    cover: &Cover,
-    weight: &impl Fn(&[Membership], usize) -> f32,
-    nodes: std::ops::Range<u32>,
-) -> (Vec<Point<WIDTH>>, Vec<f32>) {
-    let (mut sums, mut weights) =
-        (vec![Point::ZERO; cover.community_count()], vec![0.0; cover.community_count()]);
-    for node in nodes {
-        let row = cover.candidates(node);
-        for (place, entry) in row.iter().enumerate() {
-            let weight = weight(row, place);
-            sums[entry.community as usize].add(&points[node as usize], weight);
-            weights[entry.community as usize] += weight;
+    nodes: &[u32],
+    weight: &impl Fn(u32) -> f32,
+) -> Point<WIDTH> {
+    const AHEAD: usize = 8;
+    let (mut sum, mut total) = (Point::ZERO, 0.0_f32);
+    for (place, &node) in nodes.iter().enumerate() {
+        let weight = weight(node);
+        if weight > 0.0 {
+            nodes.get(place + AHEAD).inspect(|&&later| prefetch_at(points, later as usize));
+            sum.add(&points[node as usize], weight);
+            total += weight;
         }
     }
-    (sums, weights)
+    sum.times(1.0 / total.max(1e-30))
 }
 
 /// Fuses each cluster with the adjacent one whose centre is nearest in angle, if their cosine is
@@ -232,21 +351,34 @@ pub(crate) fn fuse<const WIDTH: usize>(
     clusters: &Partition,
     least_cosine: f32,
 ) -> Partition {
-    let mut centres = means(points, &Cover::from_labels(clusters.labels()), |_, _| 1.0);
-    centres.iter_mut().for_each(|centre| *centre = centre.unit());
-    let contracted = contract(graph, clusters);
-    let (forest, chance) = (Forest::new(clusters.count()), contracted.chance());
+    let (centres, contracted) = rayon::join(
+        || by_group(&clusters.members(), |_, nodes| mean(points, nodes, &|_| 1.0).unit()),
+        || contract(graph, clusters),
+    );
+    let forest = Forest::new(clusters.count());
     contracted.par_nodes().for_each(|cluster| {
-        let mut nearest = (least_cosine, cluster);
-        contracted.row(cluster).for_each(|other, weight| {
-            let cosine = centres[cluster as usize].dot(&centres[other as usize]);
-            if cosine > nearest.0 && weight > chance.expected(chance.of(cluster), other) {
-                nearest = (cosine, other);
-            }
-        });
-        forest.join(cluster, nearest.1);
+        forest.join(cluster, nearest_in_angle(&contracted, &centres, cluster, least_cosine));
     });
     clusters.then(&forest.partition())
+}
+
+/// The neighbour that `cluster` is to be fused with, or itself.
+#[multiversion(targets("x86_64+avx2"))]
+fn nearest_in_angle<const WIDTH: usize>(
+    contracted: &Adjacency,
+    centres: &[Point<WIDTH>],
+    cluster: u32,
+    least_cosine: f32,
+) -> u32 {
+    let (chance, own, mut nearest) =
+        (contracted.chance(), centres[cluster as usize], (least_cosine, cluster));
+    for (other, weight) in contracted.row(cluster).iter() {
+        let cosine = own.dot(&centres[other as usize]);
+        if cosine > nearest.0 && weight > chance.expected(chance.of(cluster), other) {
+            nearest = (cosine, other);
+        }
+    }
+    nearest.1
 }
 
 #[cfg(test)]
