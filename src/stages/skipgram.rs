@@ -28,7 +28,7 @@ const SLOTS_PER_TOKEN: usize = 8;
 const TURNS: usize = 500;
 const BATCH_SIZES: [usize; 2] = [64, 16_384];
 /// A batch draws one set of negative samples for this many tokens, up to so many as fit the fastest caches.
-const TOKENS_PER_DRAW: usize = 64;
+const TOKENS_PER_DRAW: usize = 16;
 const MOST_DRAWS: usize = 16;
 /// Fewer tokens are not worth a thread.
 const TOKENS_PER_TASK: usize = 128;
@@ -73,7 +73,7 @@ struct Turn<'a, const WIDTH: usize> {
 }
 
 impl<const WIDTH: usize> SkipGram<WIDTH> {
-    /// A model of tokens that occur about in proportion to `counts`, which will learn from `planned` in all.
+    /// A model of tokens that occur in proportion to `counts`, which will learn from `planned` in all.
     pub fn new(counts: &[f64], planned: usize, run: Run) -> Self {
         let input = |token: usize| {
             let mut rng = run.fork(token as u64).rng();
@@ -127,9 +127,12 @@ impl<const WIDTH: usize> SkipGram<WIDTH> {
         let rate = FIRST_RATE * (1.0 - self.learnt as f32 / self.planned as f32).max(1e-3);
         let draws = batch.tokens.len().div_ceil(TOKENS_PER_DRAW).min(MOST_DRAWS);
         let mut draw = |points: &[Point<WIDTH>], table: &[u32]| {
-            let mut one = || table[rng.random_range(0..table.len())];
+            // One from each equal part of the table, since many tokens share the set and so its luck.
+            let mut one = |part: usize| {
+                table[(part * table.len() + rng.random_range(0..table.len())) / DRAWN]
+            };
             let tokens: Vec<[u32; DRAWN]> =
-                (0..draws).map(|_| std::array::from_fn(|_| one())).collect();
+                (0..draws).map(|_| std::array::from_fn(&mut one)).collect();
             let sets = tokens.par_iter().with_min_len(MOST_DRAWS / 4);
             sets.map(|tokens| Negatives::new(tokens.map(|token| points[token as usize]))).collect()
         };

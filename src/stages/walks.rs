@@ -56,7 +56,6 @@ pub(crate) fn embed_walks<const WIDTH: usize>(
     walks: Walks,
     run: Run,
 ) -> Vec<Point<WIDTH>> {
-    let counts: Vec<f64> = graph.sums(&steps).into_iter().map(f64::from).collect();
     graph.for_each_row_of(&mut steps, |_, row| {
         (1..row.len()).for_each(|arc| row[arc] += row[arc - 1])
     });
@@ -69,19 +68,33 @@ pub(crate) fn embed_walks<const WIDTH: usize>(
     let mut starts = starts.repeat((FEWEST_STEPS / (starts.len() * walks.length).max(1)).max(1));
     starts.shuffle(&mut run.fork(0).rng());
 
+    let each_batch = |stage: &str, visit: &mut dyn FnMut(&[u32])| {
+        let (mut nodes, batches) = (Vec::new(), starts.chunks(WALKS_PER_BATCH));
+        for (batch, starts) in batches.clone().enumerate() {
+            run.report(stage, batch, batches.len());
+            nodes.resize(starts.len() * walks.length, 0);
+            let tasks = nodes
+                .par_chunks_mut(WALKS_PER_TASK * walks.length)
+                .zip(starts.par_chunks(WALKS_PER_TASK));
+            tasks.enumerate().for_each(|(task, (nodes, starts))| {
+                walk(
+                    graph,
+                    &steps,
+                    starts,
+                    nodes,
+                    run.fork(1).fork(batch as u64).fork(task as u64),
+                );
+            });
+            visit(&nodes);
+        }
+    };
+    // The model needs true counts, and making the same walks twice costs less than keeping them.
+    let mut counts = vec![0.0; graph.node_count()];
+    each_batch("walking", &mut |nodes| nodes.iter().for_each(|&node| counts[node as usize] += 1.0));
     let mut model = SkipGram::new(&counts, starts.len() * walks.length, run.fork(2));
-    let (mut nodes, batches) = (Vec::new(), starts.chunks(WALKS_PER_BATCH));
-    for (batch, starts) in batches.clone().enumerate() {
-        run.report("learning from walks", batch, batches.len());
-        nodes.resize(starts.len() * walks.length, 0);
-        let tasks = nodes
-            .par_chunks_mut(WALKS_PER_TASK * walks.length)
-            .zip(starts.par_chunks(WALKS_PER_TASK));
-        tasks.enumerate().for_each(|(task, (nodes, starts))| {
-            walk(graph, &steps, starts, nodes, run.fork(1).fork(batch as u64).fork(task as u64));
-        });
-        nodes.chunks(walks.length).for_each(|walk| model.learn(walk));
-    }
+    each_batch("learning from walks", &mut |nodes| {
+        nodes.chunks(walks.length).for_each(|walk| model.learn(walk))
+    });
     let (mut points, mut mean) = (model.into_points(), Point::ZERO);
     linked.iter().for_each(|&node| mean.add(&points[node as usize], 1.0 / linked.len() as f32));
     recentre(&mut points, &mean);
