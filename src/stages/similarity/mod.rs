@@ -1,13 +1,22 @@
 //! Similarity of the two ends of every edge, from their common neighbours.
 
+mod oriented;
+
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use rayon::prelude::*;
+
+pub(crate) use oriented::Oriented;
 
 use crate::network::{Adjacency, prefetch_slice};
 
 /// Nodes whose neighbours' rows are fetched together.
 const GROUP: usize = 8;
+
+/// Loops that store where a load tells them to take this many items at a time, all loads first.
+/// Processors that never let a load pass a store of unknown address, as is usual in virtual
+/// machines, otherwise take one item at a time and three times as long.
+pub(crate) const BATCH: usize = 4;
 
 /// How alike two closed neighbourhoods are: each is a node with its neighbours.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
@@ -70,12 +79,17 @@ pub(crate) fn for_shared(first: &[u32], second: &[u32], mut visit: impl FnMut(u3
 pub(crate) fn light_degree(graph: &Adjacency) -> usize {
     const FREE_PATHS: usize = 500_000_000;
     const PATHS_PER_ARC: usize = 200;
+    degree_within(graph, FREE_PATHS + PATHS_PER_ARC * graph.arc_count())
+}
+
+/// The greatest degree up to which nodes are the middle of at most `budget` paths of two edges in all.
+pub(crate) fn degree_within(graph: &Adjacency, budget: usize) -> usize {
     let mut degrees: Vec<usize> = graph.par_nodes().map(|node| graph.degree(node)).collect();
     degrees.par_sort_unstable();
     let mut paths = 0;
     let first_hub = degrees.into_iter().find(|degree| {
         paths += degree.pow(2);
-        paths > FREE_PATHS + PATHS_PER_ARC * graph.arc_count()
+        paths > budget
     });
     first_hub.map_or(usize::MAX, |degree| degree - 1)
 }
@@ -97,16 +111,10 @@ impl Meeting<'_> {
         self.marks[(node as usize / 32) & mask] >> (node % 32) & 1
     }
 
-    #[inline(always)]
-    fn count(&self) -> u32 {
-        // Masking spares the bounds checks.
-        let Some(mask) = self.marks.len().checked_sub(1) else { return 0 };
-        self.row.iter().map(|&node| self.mark(node, mask)).sum()
-    }
-
     /// Visits each common neighbour, with its place in the second end's row.
     #[inline(always)]
     pub fn for_each(&self, mut visit: impl FnMut(u32, usize)) {
+        // Masking spares the bounds checks.
         let Some(mask) = self.marks.len().checked_sub(1) else { return };
         for (chunk, nodes) in self.row.chunks(32).enumerate() {
             // Which nodes are shared cannot be predicted, so they are gathered as bits first.
@@ -133,17 +141,14 @@ impl Meeting<'_> {
 
 /// For each arc, the number of neighbours that its ends share.
 pub(crate) fn common_neighbours(graph: &Adjacency) -> Vec<u32> {
-    over_edges(
-        graph,
-        #[inline(always)]
-        |meeting| meeting.count(),
-    )
+    Oriented::new(graph).sums(|_| 1)
 }
 
 /// For each arc, what `measure` makes of its ends' common neighbours, asked once an edge.
 ///
 /// The end of higher degree marks its neighbours and the other's are looked up, so an edge costs
-/// the lesser degree and hubs stay cheap. The rows must be sorted.
+/// the lesser degree and hubs stay cheap. The rows must be sorted. Where each common neighbour
+/// adds a value of its own, [`Oriented`] is faster.
 pub(crate) fn over_edges<T: bytemuck::Pod>(
     graph: &Adjacency,
     measure: impl Fn(&Meeting) -> T + Sync,
@@ -247,6 +252,7 @@ mod tests {
                 });
                 sum
             });
+            assert_eq!(Oriented::new(&graph).sums(|third| third), sums);
             for node in graph.nodes() {
                 for (arc, &other) in graph.arcs(node).zip(graph.neighbours(node)) {
                     let shared = graph
