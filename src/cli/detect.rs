@@ -163,6 +163,8 @@ pub fn run(method: &str, args: &Args, terminal: &Terminal) -> Result<()> {
         detection.warnings.push("the scores against the truth include nodes whose labels were learnt from; the held-back accuracy does not".to_owned());
     }
     detection.warnings.iter().for_each(|warning| terminal.warn(warning));
+    // These were printed on reading.
+    detection.warnings.splice(0..0, input.account.warnings.clone());
 
     let truth = truth.as_ref().map(|truth| &truth.cover);
     let report = Report {

@@ -6,7 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use uncnet::network::Repeats;
 use uncnet::read::{
     self, Columns, Communities, Decimal, Delimiter, FORMATS, Format, Input, ListLayout,
-    ReadOptions, Source, TableOptions, Window,
+    ReadOptions, Source, TableOptions, Transform, Window,
 };
 use uncnet::{Error, Network, Result};
 
@@ -54,6 +54,15 @@ pub struct NetworkArgs {
     /// Drop the weights
     #[arg(long)]
     unweighted: bool,
+    /// The name of the column or edge attribute that is the weight
+    #[arg(long, value_name = "COLUMN", conflicts_with = "unweighted")]
+    weight: Option<String>,
+    /// Turn distances or e-values into weights: 1/x, -log10(x) or 1-x
+    #[arg(long, value_name = "HOW", conflicts_with = "unweighted", value_parser = one_of(Transform::ALL))]
+    weight_transform: Option<Transform>,
+    /// The sheet of a workbook that holds the edges [default: the first that is no table of nodes]
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
     /// What becomes of a repeated pair; auto adds weights up, and counts unweighted pairs once
     #[arg(long, value_name = "RULE", default_value = "auto",
           value_parser = one_of(&[("auto", Repeats::Auto), ("sum", Repeats::Sum), ("max", Repeats::Max), ("mean", Repeats::Mean)]))]
@@ -132,6 +141,9 @@ impl NetworkArgs {
             columns: self.columns.clone(),
             directed: either(self.directed, self.undirected),
             unweighted: self.unweighted,
+            weight: self.weight.clone(),
+            transform: self.weight_transform,
+            sheet: self.sheet.clone(),
             repeats: self.repeats,
             window: self.window,
             each_time,
@@ -152,6 +164,7 @@ impl NetworkArgs {
             input.add_labels(&Source::open(path)?)?;
         }
         terminal.note(&input.account.to_string());
+        input.account.warnings.iter().for_each(|warning| terminal.warn(warning));
         Ok(input)
     }
 }

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use uncnet::read::Level;
+use uncnet::read::{Input, Level};
 use uncnet::scores::rough::{RoughNet, RoughOptions, Similarity, class_roughness};
 use uncnet::scores::{Assessment, ScoreOptions};
 use uncnet::write::{LevelScores, RoughReport, ScoreReport};
@@ -125,7 +125,8 @@ pub fn run(args: &Args, terminal: &Terminal) -> Result<()> {
     let (interactions, approximations) =
         (outputs.extra(&args.rough.interactions)?, outputs.extra(&args.rough.approximations)?);
     let relation = args.rough.relation.options()?;
-    let mut network = args.network.read(std::slice::from_ref(&args.file), terminal)?.network;
+    let Input { mut network, account } =
+        args.network.read(std::slice::from_ref(&args.file), terminal)?;
     let result =
         args.truth.layout.read_result(&args.communities, args.level, &network, terminal)?;
     let classes = match &args.rough.classes[..] {
@@ -147,6 +148,8 @@ pub fn run(args: &Args, terminal: &Terminal) -> Result<()> {
         ));
     }
     warnings.iter().for_each(|warning| terminal.warn(warning));
+    // These were printed on reading.
+    warnings.splice(0..0, account.warnings);
 
     let options = ScoreOptions { resolution: args.resolution, coupling: args.coupling };
     let assess =

@@ -21,7 +21,10 @@ impl<'a> Finder<'a> {
         // Where names are numbers too, an id could be taken for another node's name. Numbers sort first.
         let by_id =
             || self.ids().get(name).copied().filter(|_| !super::is_whole_number(names.get(0)));
-        names.find(name).or_else(by_id)
+        // pandas writes whole numbers so, in a column that has a gap.
+        let as_whole =
+            || self.find(name.strip_suffix(".0").filter(|whole| super::is_whole_number(whole))?);
+        names.find(name).or_else(by_id).or_else(as_whole)
     }
 
     /// The node with the number `id` in its file.

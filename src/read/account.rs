@@ -6,7 +6,7 @@ use std::fmt;
 use unicode_normalization::UnicodeNormalization;
 
 use super::records::Parsed;
-use super::{Format, ReadOptions, Source};
+use super::{Format, Source};
 use crate::error::{Error, Result, counted, quote};
 use crate::network::{Merged, Network, Repeats, is_whole_number};
 
@@ -21,6 +21,8 @@ pub struct Account {
     pub summary: String,
     /// The guesses made, and what was skipped.
     pub notes: Vec<String>,
+    /// Readings that may well be wrong. They are no part of the line.
+    pub warnings: Vec<String>,
     /// The counts of records, edges and loops; within layers, if there are any.
     pub merged: Merged,
     /// The file and line of the first negative weight.
@@ -36,8 +38,8 @@ impl Account {
             ));
         }
         let file = sources.iter().map(Source::name).collect::<Vec<_>>().join(", ");
-        let (summary, notes, merged) = Default::default();
-        Ok(Self { file, format: "", summary, notes, merged, first_negative: None })
+        let (summary, notes, warnings, merged) = Default::default();
+        Ok(Self { file, format: "", summary, notes, warnings, merged, first_negative: None })
     }
 
     pub(super) fn add(&mut self, source: &Source, format: &Format, parsed: &Parsed) {
@@ -57,7 +59,7 @@ impl Account {
         }
     }
 
-    pub(super) fn close(&mut self, network: &Network, merged: Merged, options: &ReadOptions) {
+    pub(super) fn close(&mut self, network: &Network, merged: Merged, repeats: Repeats) {
         let graph = &network.graph;
         self.merged = merged;
         let mut parts = vec![
@@ -83,11 +85,10 @@ impl Account {
         self.summary = parts.join(", ");
 
         self.notes.extend(near_twins(network.names.iter(), network.names.len()));
-        let automatic = options.repeats == Repeats::Auto && network.timeline.is_none();
-        if merged.both_ways && automatic && !graph.is_directed() {
+        if merged.both_ways && repeats == Repeats::Auto && !graph.is_directed() {
             self.notes.push("each edge listed both ways and counted once".to_owned());
         } else if merged.repeats() > 0 {
-            let how = match options.repeats {
+            let how = match repeats {
                 Repeats::Auto | Repeats::Sum if graph.is_weighted() => "added up",
                 _ => "merged",
             };

@@ -9,13 +9,17 @@ use super::builder::Whole;
 use super::limits;
 use super::records::Records;
 use super::source::Source;
-use super::table::{self, Dialect, Row, Rows, TableOptions, is_node_column};
+use super::table::{self, Decimal, Delimiter, Dialect, Row, Rows, TableOptions, is_node_column};
 use crate::error::{Result, counted, quote};
 use crate::network::{Attribute, Finder, ID_ATTRIBUTE, Names, Network, Values};
 
 /// Attribute values as text, by column and row.
 #[derive(Default)]
-pub(super) struct Cells(BTreeMap<String, Column>);
+pub(super) struct Cells {
+    columns: BTreeMap<String, Column>,
+    /// Whether the comma in `1,200` marks decimals, where nothing in its column tells.
+    decimal_comma: bool,
+}
 
 #[derive(Default)]
 struct Column {
@@ -24,11 +28,16 @@ struct Column {
 }
 
 impl Cells {
+    /// Spreadsheets write semicolons where the comma is the decimal mark.
+    pub fn follow(&mut self, dialect: &Dialect) {
+        self.decimal_comma = dialect.delimiter == Delimiter::Byte(b';');
+    }
+
     pub fn set(&mut self, row: u32, column: &str, value: &str) {
-        match self.0.get_mut(column) {
+        match self.columns.get_mut(column) {
             Some(known) => known.cells.push((row, value.to_owned())),
             None => {
-                _ = self.0.insert(
+                _ = self.columns.insert(
                     column.to_owned(),
                     Column { cells: vec![(row, value.to_owned())], default: None },
                 )
@@ -38,22 +47,28 @@ impl Cells {
 
     /// Sets the value of the rows that have none.
     pub fn set_default(&mut self, column: &str, value: String) {
-        self.0.entry(column.to_owned()).or_default().default = Some(value);
+        self.columns.entry(column.to_owned()).or_default().default = Some(value);
     }
 
     /// The rows and values of `column`.
     pub fn column(&self, column: &str) -> &[(u32, String)] {
-        self.0.get(column).map_or(&[], |column| &column.cells)
+        self.columns.get(column).map_or(&[], |column| &column.cells)
     }
 
     pub fn remove(&mut self, column: &str) {
-        self.0.remove(column);
+        self.columns.remove(column);
     }
 }
 
 /// The typed attributes of all `pieces`, whose tokens have become nodes.
-pub(super) fn collect(pieces: &[Records], names: &Names, whole: &Whole) -> Result<Vec<Attribute>> {
-    let columns: BTreeSet<&String> = pieces.iter().flat_map(|piece| piece.cells.0.keys()).collect();
+pub(super) fn collect(
+    pieces: &[Records],
+    names: &Names,
+    whole: &Whole,
+    notes: &mut Vec<String>,
+) -> Result<Vec<Attribute>> {
+    let columns: BTreeSet<&String> =
+        pieces.iter().flat_map(|piece| piece.cells.columns.keys()).collect();
     if columns.len() > limits::ATTRIBUTES
         || columns.len() * names.len() > limits::SPARE_ATTRIBUTE_CELLS + whole.bytes
     {
@@ -67,7 +82,7 @@ pub(super) fn collect(pieces: &[Records], names: &Names, whole: &Whole) -> Resul
     let attribute = |name: &String| {
         let mut values = vec![None; names.len()];
         for (piece, column) in
-            pieces.iter().filter_map(|piece| Some((piece, piece.cells.0.get(name)?)))
+            pieces.iter().filter_map(|piece| Some((piece, piece.cells.columns.get(name)?)))
         {
             let defaults = column
                 .default
@@ -80,25 +95,84 @@ pub(super) fn collect(pieces: &[Records], names: &Names, whole: &Whole) -> Resul
             }
         }
         // Ids are names, however much they look like numbers.
-        Attribute {
-            name: name.clone(),
-            values: if name == ID_ATTRIBUTE { categorical(&values) } else { typed(&values) },
-        }
+        let values = if name == ID_ATTRIBUTE {
+            categorical(&values)
+        } else {
+            let decimal_comma = pieces.iter().any(|piece| piece.cells.decimal_comma);
+            numeric(name, &values, decimal_comma, notes).unwrap_or_else(|| textual(&values))
+        };
+        Attribute { name: name.clone(), values }
     };
     Ok(columns.into_iter().map(attribute).collect())
 }
 
 pub(super) fn is_missing(value: &str) -> bool {
-    ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL"].contains(&value)
+    const FORMULA_ERRORS: [&str; 9] =
+        ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"];
+    ["", "NA", "<NA>", "N/A", "n/a", "NaN", "nan", "null", "NULL"].contains(&value)
+        || FORMULA_ERRORS.contains(&value)
 }
 
-/// Numeric if every value is a number; text if values are phrases that seldom repeat; else categorical.
-fn typed(values: &[Option<&str>]) -> Values {
-    let present = || values.iter().flatten().copied();
-    let number = table::number_with_either_mark;
-    if present().all(|value| number(value).is_some()) {
-        return Values::Numeric(values.iter().map(|value| value.and_then(number)).collect());
+/// The numbers, if every value is one.
+fn numeric(
+    name: &str,
+    values: &[Option<&str>],
+    decimal_comma: bool,
+    notes: &mut Vec<String>,
+) -> Option<Values> {
+    let all = |number: &dyn Fn(&str) -> Option<f64>| {
+        values
+            .iter()
+            .map(|value| value.map_or(Some(None), |value| number(value).map(Some)))
+            .collect::<Option<Vec<_>>>()
+    };
+    let with_comma = values.iter().flatten().find(|value| value.contains(','));
+    let as_point = all(&|value| Decimal::Point.number(value));
+    let as_comma = (as_point.is_none() || with_comma.is_some())
+        .then(|| all(&|value| Decimal::Comma.number(value)));
+    let numbers = match (as_point, as_comma.flatten(), with_comma) {
+        (Some(as_point), Some(as_comma), Some(example)) => {
+            let (numbers, meaning) =
+                if decimal_comma { (as_comma, "decimals") } else { (as_point, "thousands") };
+            notes.push(format!(
+                "the comma in {} of {} taken to mark {meaning}",
+                quote(example),
+                quote(name)
+            ));
+            numbers
+        }
+        (as_point, as_comma, _) => {
+            as_point.or(as_comma).or_else(|| all(&table::number_with_either_mark))?
+        }
+    };
+    Some(Values::Numeric(numbers))
+}
+
+/// Several values as one cell, which [`list_items`] takes apart.
+pub(super) fn list_cell<'a>(items: impl IntoIterator<Item = &'a str>) -> String {
+    serde_json::Value::from_iter(items).to_string()
+}
+
+/// The items of a list as GEXF, Python and JSON write one: `[a, b]`, `['a', 'b']` or `["a","b"]`.
+pub(super) fn list_items(cell: &str) -> Option<Vec<String>> {
+    let mut rest = cell.strip_prefix('[')?.strip_suffix(']')?.trim();
+    if let Ok(items) = serde_json::from_str(cell) {
+        return Some(items);
     }
+    let mut items = Vec::new();
+    while !rest.is_empty() {
+        let quoted =
+            ['"', '\''].into_iter().find_map(|mark| rest.strip_prefix(mark)?.split_once(mark));
+        let (item, after) = quoted.or(rest.split_once(',')).unwrap_or((rest, ""));
+        items.push(item.trim().to_owned());
+        rest = after.trim_start_matches([',', ' ']);
+    }
+    Some(items)
+}
+
+/// Text if values are phrases that seldom repeat; else categorical.
+fn textual(values: &[Option<&str>]) -> Values {
+    let present = || values.iter().flatten().copied();
     let count = present().count();
     let are_phrases =
         present().map(|value| value.split_whitespace().take(100).count()).sum::<usize>()
@@ -157,18 +231,7 @@ pub(super) fn add_table(network: &mut Network, source: &Source) -> Result<String
     let (mut rows, mut row) =
         (Rows::new(source, &dialect, header.end..source.text().len()), Row::default());
     while rows.read(&mut row)? {
-        if row.fields.len() > header.fields.len() {
-            let cause = format!(
-                "{} under a header of {}",
-                counted(row.fields.len(), "field"),
-                header.fields.len()
-            );
-            return Err(source.error_at(
-                row.start,
-                cause,
-                "put quotes around values that hold the delimiter",
-            ));
-        }
+        row.check_width(header, source)?;
         if let Some(node) = seen.node(finder.find(row.get(key)), row.get(key), source, row.start)? {
             records.nodes.push(node);
             for (column, name) in header
@@ -181,13 +244,13 @@ pub(super) fn add_table(network: &mut Network, source: &Source) -> Result<String
             }
         }
     }
-    let note = seen.note(source, "attributes", &finder)?;
-    let whole =
-        Whole { file: source.name(), bytes: source.text().len(), directed: false, dates: false };
-    collect(&[records], &network.names, &whole)?
+    records.cells.follow(&dialect);
+    let mut notes = vec![seen.note(source, "attributes", &finder)?];
+    let whole = Whole { file: source.name(), bytes: source.text().len(), ..Whole::default() };
+    collect(&[records], &network.names, &whole, &mut notes)?
         .into_iter()
         .for_each(|attribute| put(network, attribute));
-    Ok(note)
+    Ok(notes.join("; "))
 }
 
 /// Adds the attribute `text` from lines of a node and its words. Returns a note.

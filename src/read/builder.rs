@@ -1,5 +1,8 @@
 //! The one builder behind every format: from records to a [`Network`].
 
+use std::collections::HashMap;
+
+use super::changes::Replay;
 use super::numbering::number;
 use super::records::Records;
 use super::time::format_time;
@@ -10,11 +13,14 @@ use crate::network::{
 };
 
 /// What is known of all the records together.
+#[derive(Default)]
 pub(super) struct Whole<'a> {
     pub file: &'a str,
     pub bytes: usize,
     pub directed: bool,
     pub dates: bool,
+    pub multigraph: bool,
+    pub changes: bool,
 }
 
 impl Whole<'_> {
@@ -23,24 +29,42 @@ impl Whole<'_> {
     }
 }
 
+/// Returns the network, what merging found, and the rule that it followed.
 pub(super) fn build(
     mut pieces: Vec<Records>,
     whole: &Whole,
     options: &ReadOptions,
     notes: &mut Vec<String>,
-) -> Result<(Network, Merged)> {
+) -> Result<(Network, Merged, Repeats)> {
     let names = number_nodes(&mut pieces, whole, notes)?;
-    let attributes = attributes::collect(&pieces, &names, whole)?;
-    if options.unweighted {
-        pieces.iter_mut().for_each(|piece| piece.edges.weights = Vec::new());
-    }
-    let timeline = timeline(&pieces, names.len(), whole, options)?;
-    // Edges at different times or in different layers are not repeats: each counts.
+    let attributes = attributes::collect(&pieces, &names, whole, notes)?;
+    let layer_names = number_layers(&mut pieces, whole)?;
+    let has_times = pieces.iter().any(|piece| !piece.times.is_empty());
     let repeats = match options.repeats {
-        Repeats::Auto if timeline.is_some() && !options.unweighted => Repeats::Sum,
+        Repeats::Auto if options.unweighted || whole.changes => Repeats::Auto,
+        // Edges at different times or in different layers are not repeats: each counts.
+        Repeats::Auto if has_times || whole.multigraph => Repeats::Sum,
+        Repeats::Auto if is_listed_by_weight(&pieces, whole.directed) => {
+            notes.push(
+                "each edge of weight w listed w times and taken once (--repeats overrules)"
+                    .to_owned(),
+            );
+            Repeats::Max
+        }
         given => given,
     };
-    let (layers, within_layers) = layers(&mut pieces, names.len(), whole, repeats)?;
+    if options.unweighted && !whole.changes {
+        pieces.iter_mut().for_each(|piece| piece.edges.weights = Vec::new());
+    }
+    if let Some(transform) = options.transform {
+        transform.apply(&mut pieces, &names, whole, notes)?;
+    }
+    let timeline = timeline(&pieces, names.len(), whole, options)?;
+    if whole.changes {
+        let edges = Replay::new(&pieces, whole.directed).edges_after(|_| true);
+        pieces = vec![Records { edges, ..Records::default() }];
+    }
+    let (layers, within_layers) = layers(&pieces, &layer_names, names.len(), whole, repeats);
     let (graph, merged) = if layers.is_empty() {
         Graph::build(
             names.len(),
@@ -58,7 +82,11 @@ pub(super) fn build(
             "divide them all by the same number",
         ));
     }
-    Ok((Network { names, graph, layers, timeline, attributes, topics: None, labels: None }, merged))
+    Ok((
+        Network { names, graph, layers, timeline, attributes, topics: None, labels: None },
+        merged,
+        repeats,
+    ))
 }
 
 fn number_nodes(pieces: &mut [Records], whole: &Whole, notes: &mut Vec<String>) -> Result<Names> {
@@ -106,26 +134,53 @@ fn grouped(
     lists
 }
 
-fn layers(
-    pieces: &mut [Records],
-    node_count: usize,
-    whole: &Whole,
-    repeats: Repeats,
-) -> Result<(Vec<Layer>, Merged)> {
-    let (names, _) = number(
-        pieces
-            .iter_mut()
-            .map(|piece| (&mut piece.layer_names, vec![&mut piece.layers[..]]))
-            .collect(),
-    );
-    let mut total = Merged { both_ways: true, ..Merged::default() };
+/// Whether every edge of weight w has w records, as when a multigraph is given its own multiplicities
+/// for weights. Adding them up would square them.
+fn is_listed_by_weight(pieces: &[Records], directed: bool) -> bool {
+    let records = || {
+        pieces.iter().flat_map(|piece| {
+            let weighted = piece.edges.pairs.iter().zip(&piece.edges.weights).enumerate();
+            weighted.map(|(record, (&[u, v], &weight))| {
+                let pair = if directed { [u, v] } else { [u.min(v), u.max(v)] };
+                ((pair, piece.layers.get(record)), weight)
+            })
+        })
+    };
+    // One heavy edge tells nearly every file apart, without a table of all.
+    let Some((heavy, weight)) = records().find(|record| record.1 != 1.0) else { return false };
+    if weight.fract() != 0.0
+        || records().filter(|record| record.0 == heavy).count() as f64 != weight
+    {
+        return false;
+    }
+    let mut counts: HashMap<_, f64, foldhash::fast::RandomState> = HashMap::default();
+    records().for_each(|(edge, _)| *counts.entry(edge).or_default() += 1.0);
+    records().all(|(edge, weight)| counts[&edge] == weight)
+}
+
+fn number_layers(pieces: &mut [Records], whole: &Whole) -> Result<Names> {
+    let tokens =
+        pieces.iter_mut().map(|piece| (&mut piece.layer_names, vec![&mut piece.layers[..]]));
+    let (names, _) = number(tokens.collect());
     if names.len() > limits::LAYERS {
         return Err(whole.error(
             format!("it has more than the limit of {} layers", limits::LAYERS),
             "check --columns",
         ));
-    } else if names.is_empty() {
-        return Ok((Vec::new(), total));
+    }
+    Ok(names)
+}
+
+fn layers(
+    pieces: &[Records],
+    names: &Names,
+    node_count: usize,
+    whole: &Whole,
+    repeats: Repeats,
+) -> (Vec<Layer>, Merged) {
+    let mut total = Merged { both_ways: true, ..Merged::default() };
+    if names.is_empty() {
+        return (Vec::new(), total);
     }
     let lists = grouped(pieces, names.len(), |piece, record| piece.layers[record] as usize);
     let layer = |(name, list): (&str, EdgeList)| {
@@ -137,7 +192,7 @@ fn layers(
         Layer { name: name.to_owned(), edges }
     };
     let layers = names.iter().zip(lists).map(layer).collect();
-    Ok((layers, total))
+    (layers, total)
 }
 
 /// More distinct times than this are moments, not snapshots.
@@ -183,11 +238,37 @@ fn timeline(
             let own = start_of(piece.times[record]);
             starts.partition_point(|&start| start < own)
         };
-        for (&start, list) in starts.iter().zip(grouped(pieces, starts.len(), window_of)) {
+        let lists = if whole.changes {
+            lasting_edges(pieces, &starts, start_of, whole)?
+        } else {
+            grouped(pieces, starts.len(), window_of)
+        };
+        for (&start, list) in starts.iter().zip(lists).filter(|(_, list)| !list.pairs.is_empty()) {
             let edges = distinct_edges(node_count, list, whole.directed, Repeats::Sum).0;
             windows.push(Layer { name: format_time(start, whole.dates), edges });
         }
     }
     let [first, last] = [first, last].map(|time| format_time(time, whole.dates));
     Ok(Some(Timeline { first, last, distinct_times: times.len(), windows }))
+}
+
+/// The edges that exist at the end of each window.
+fn lasting_edges(
+    pieces: &[Records],
+    starts: &[f64],
+    start_of: impl Fn(f64) -> f64,
+    whole: &Whole,
+) -> Result<Vec<EdgeList>> {
+    let (mut replay, mut total) = (Replay::new(pieces, whole.directed), 0);
+    let at_end = |&start: &f64| {
+        let list = replay.edges_after(|time| start_of(time) <= start);
+        total += list.pairs.len();
+        if total > limits::LASTING_EDGES {
+            let cause =
+                format!("its windows hold more than the limit of {} edges", limits::LASTING_EDGES);
+            return Err(whole.error(cause, "give a longer --window"));
+        }
+        Ok(list)
+    };
+    starts.iter().map(at_end).collect()
 }

@@ -20,6 +20,8 @@ pub const ATTRIBUTES: usize = 10_000;
 pub const SPARE_ATTRIBUTE_CELLS: usize = 50_000_000;
 /// Layers, or windows of time.
 pub const LAYERS: usize = 100_000;
+/// Edges in all windows together, where an edge lasts until it is removed.
+pub const LASTING_EDGES: usize = 100_000_000;
 /// Bytes that a compressed file may always unpack to.
 pub const UNPACKED_BYTES: u64 = 256 << 20;
 /// Beyond that, how many times its own size it may unpack to.

@@ -6,15 +6,21 @@
 mod account;
 mod attributes;
 mod builder;
+mod changes;
 mod communities;
 mod formats;
 mod interner;
+mod labels;
 pub mod limits;
+mod node_table;
 mod numbering;
+mod packing;
 mod records;
 mod source;
 mod table;
 mod time;
+mod transform;
+mod workbook;
 
 use std::path::Path;
 
@@ -27,9 +33,11 @@ pub use formats::{Columns, FORMATS, Format};
 pub use source::Source;
 pub use table::{Decimal, Delimiter, TableOptions};
 pub use time::Window;
+pub use transform::Transform;
 
-use crate::error::{Error, Result, counted};
+use crate::error::{Error, Result, counted, printable, quote, suggest};
 use crate::network::{Bags, Network, Repeats};
+use records::Parsed;
 
 /// What the user says of a network file; the rest is found from its content.
 #[derive(Clone, Debug, Default)]
@@ -44,6 +52,12 @@ pub struct ReadOptions {
     pub directed: Option<bool>,
     /// Whether to drop the weights.
     pub unweighted: bool,
+    /// The name of the column or edge attribute that is the weight.
+    pub weight: Option<String>,
+    /// How the values become weights.
+    pub transform: Option<Transform>,
+    /// The sheet of a workbook that holds the edges.
+    pub sheet: Option<String>,
     /// What becomes of repeated pairs.
     pub repeats: Repeats,
     /// How to cut a temporal network.
@@ -77,49 +91,58 @@ pub fn network(path: &Path, options: &ReadOptions) -> Result<Input> {
 }
 
 /// Reads one network from `sources`. If there are several, each is a layer, and nodes are matched by name.
+/// A table of nodes among them is no layer, but gives the nodes their labels and attributes.
 ///
 /// # Errors
 /// If there is no source, or one is faulty or ambiguous.
 pub fn network_from(sources: Vec<Source>, options: &ReadOptions) -> Result<Input> {
     let mut account = Account::new(&sources)?;
-    let (mut pieces, mut doubts, mut kinds) = (Vec::new(), Vec::new(), Vec::new());
-    let (layered, bytes) =
-        (sources.len() > 1, sources.iter().map(|source| source.text().len()).sum());
+    let mut tables = Vec::new();
     for source in sources {
-        let format = options.format.map_or_else(|| Format::of(&source, options), Ok)?;
-        let mut parsed = (format.parse)(&source, options)?;
-        if parsed.symmetric && options.directed == Some(true) {
-            parsed.pieces.iter_mut().for_each(|piece| piece.mirror(0..piece.edges.pairs.len()));
-        }
-        account.add(&source, format, &parsed);
-        for piece in parsed.pieces.iter_mut().filter(|piece| layered && piece.layers.is_empty()) {
-            piece.set_layer(source.name());
-        }
-        // The text is the largest thing in memory, so what may be needed of it is taken now.
-        let lines = source.lines_at(parsed.doubts.iter().map(|doubt| doubt.offset));
-        doubts.extend(
-            parsed
-                .doubts
-                .into_iter()
-                .zip(lines)
-                .map(|(doubt, line)| (source.name().to_owned(), line, doubt)),
-        );
-        kinds.push((options.directed.unwrap_or(parsed.directed), parsed.dates));
-        pieces.append(&mut parsed.pieces);
+        tables.extend(chosen_sheets(source, options, &mut account.warnings)?);
     }
-    let (directed, dates) = kinds[0];
-    let whole = builder::Whole { file: &account.file, bytes, directed, dates };
-    if kinds.iter().any(|kind| kind.0 != directed) {
+    let bytes = tables.iter().map(|source| source.text().len()).sum();
+    let has_several = tables.len() > 1;
+    let (node_tables, sources): (Vec<_>, Vec<_>) =
+        tables.into_iter().partition(|source| has_several && node_table::is_one(source));
+    if sources.is_empty() {
+        return Err(node_table::alone(&node_tables[0]));
+    }
+    let (mut pieces, mut doubts, mut kinds) = (Vec::new(), Vec::new(), Vec::new());
+    let layered = sources.len() > 1;
+    for source in sources {
+        let (format, mut parsed) = parse(&source, options, layered)?;
+        account.add(&source, format, &parsed);
+        // The text is the largest thing in memory, so what may be needed of it is taken now.
+        let mut lines =
+            source.lines_at(parsed.doubts.iter().filter_map(|doubt| doubt.offset)).into_iter();
+        for doubt in parsed.doubts.drain(..) {
+            doubts.push((source.name().to_owned(), doubt.offset.and_then(|_| lines.next()), doubt));
+        }
+        pieces.append(&mut parsed.pieces);
+        kinds.push(parsed);
+    }
+    for table in &node_tables {
+        node_table::add(table, &mut pieces, &mut account.notes)?;
+    }
+    let Parsed { directed, dates, changes, .. } = kinds[0];
+    let multigraph = kinds.iter().all(|kind| kind.multigraph);
+    let whole = builder::Whole { file: &account.file, bytes, directed, dates, multigraph, changes };
+    if kinds.iter().any(|kind| kind.directed != directed) {
         return Err(whole.error(
             "some layers are directed and some are not".into(),
             "pass --directed or --undirected",
         ));
     }
-    let (network, merged) = builder::build(pieces, &whole, options, &mut account.notes)?;
-    if let Some((file, line, doubt)) =
-        doubts.into_iter().find(|(_, _, doubt)| (doubt.is_wrong)(&network, &merged))
+    let (network, merged, repeats) = builder::build(pieces, &whole, options, &mut account.notes)?;
+    for (file, line, doubt) in
+        doubts.into_iter().filter(|(_, _, doubt)| (doubt.is_wrong)(&network, &merged))
     {
-        return Err(Error::Input { file, line: Some(line), cause: doubt.cause, help: doubt.help });
+        let error = Error::Input { file, line, cause: doubt.cause, help: doubt.help };
+        if doubt.stops {
+            return Err(error);
+        }
+        account.warnings.push(format!("{error}; {}", error.help().unwrap_or_default()));
     }
     if network.names.is_empty() {
         return Err(whole.error(
@@ -127,8 +150,69 @@ pub fn network_from(sources: Vec<Source>, options: &ReadOptions) -> Result<Input
             "check that the export or download finished; an edge list has two names on a line",
         ));
     }
-    account.close(&network, merged, options);
+    account.close(&network, merged, repeats);
     Ok(Input { network, account })
+}
+
+/// Reads one file, which is one of several if it is a `layer`.
+fn parse(source: &Source, options: &ReadOptions, layer: bool) -> Result<(&'static Format, Parsed)> {
+    let format = options.format.map_or_else(|| Format::of(source, options), Ok)?;
+    let mut parsed = (format.parse)(source, options)?;
+    if let Some(name) = options.weight.as_deref().filter(|_| !parsed.weight_found) {
+        let cause = format!(
+            "--weight names {}, but this {} has no named columns",
+            quote(name),
+            format.title
+        );
+        return Err(
+            source.error(cause, "leave it out; in an edge list without a header, use --columns")
+        );
+    } else if parsed.changes && (layer || options.transform.is_some()) {
+        let help = "read it by itself, and without --weight-transform";
+        return Err(source.error("its lines add and remove edges", help));
+    }
+    for piece in &mut parsed.pieces {
+        if parsed.symmetric && options.directed == Some(true) {
+            piece.mirror(0..piece.edges.pairs.len());
+        }
+        if layer && piece.layers.is_empty() {
+            piece.set_layer(source.name());
+        }
+        piece.first_negative.take_if(|_| parsed.changes);
+    }
+    Ok((format, Parsed { directed: options.directed.unwrap_or(parsed.directed), ..parsed }))
+}
+
+/// Of a workbook, the sheet of edges and any that are tables of nodes. Any other source is itself.
+fn chosen_sheets(
+    mut source: Source,
+    options: &ReadOptions,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Source>> {
+    if source.sheet.is_none() {
+        return Ok(vec![source]);
+    }
+    let mut sheets = std::mem::take(&mut source.later_sheets);
+    sheets.insert(0, source);
+    let name = |sheet: &Source| sheet.sheet.clone().unwrap_or_default();
+    let names: Vec<String> = sheets.iter().map(name).collect();
+    let place = match &options.sheet {
+        Some(wanted) => {
+            names.iter().position(|name| name.eq_ignore_ascii_case(wanted)).ok_or_else(|| {
+                let cause = format!("the workbook has no sheet {} with a value", quote(wanted));
+                sheets[0].error(cause, suggest(wanted, names.iter().map(String::as_str)))
+            })?
+        }
+        None => sheets.iter().position(|sheet| !node_table::is_one(sheet)).unwrap_or(0),
+    };
+    let edges = sheets.remove(place);
+    let (mut chosen, others): (Vec<_>, Vec<_>) = sheets.into_iter().partition(node_table::is_one);
+    if options.sheet.is_none() && !others.is_empty() {
+        let others = printable(&others.iter().map(name).collect::<Vec<_>>().join(", "));
+        warnings.push(format!("{} was read, but not {others}; choose with --sheet", edges.name()));
+    }
+    chosen.insert(0, edges);
+    Ok(chosen)
 }
 
 /// Reads an edge list as pairs of `network`'s nodes, each once and in the order of their names.

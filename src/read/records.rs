@@ -1,5 +1,7 @@
 //! What a format's parser hands to the builder.
 
+use std::collections::HashSet;
+
 use super::attributes::Cells;
 use super::interner::Interner;
 use crate::network::{EdgeList, Merged, Network};
@@ -59,6 +61,31 @@ impl Records {
         self.layers.resize(self.edges.pairs.len(), token);
     }
 
+    /// Each token that stands for a node, once, with its name.
+    pub fn named_tokens(&mut self) -> impl Iterator<Item = (u32, String)> + use<> {
+        self.flush();
+        let tokens: HashSet<u32, foldhash::fast::RandomState> =
+            self.edges.pairs.as_flattened().iter().chain(&self.nodes).copied().collect();
+        let tokens = Vec::from_iter(tokens);
+        let names = self.names.names(&tokens);
+        tokens.into_iter().zip(names)
+    }
+
+    /// Drops the edges whose weights are not positive, and counts them.
+    pub fn keep_positive(&mut self) -> usize {
+        fn keep<T>(values: &mut Vec<T>, weights: &[f64]) {
+            let mut weights = weights.iter();
+            values.retain(|_| weights.next().is_some_and(|&weight| weight > 0.0));
+        }
+        let EdgeList { pairs, weights } = &mut self.edges;
+        let before = pairs.len();
+        keep(pairs, weights);
+        keep(&mut self.layers, weights);
+        keep(&mut self.times, weights);
+        weights.retain(|&weight| weight > 0.0);
+        before - pairs.len()
+    }
+
     /// Adds the reverse of each edge in `edges`, for undirected edges in a directed network.
     pub fn mirror(&mut self, edges: impl Iterator<Item = usize>) {
         self.flush();
@@ -83,6 +110,12 @@ pub(super) struct Parsed {
     pub symmetric: bool,
     /// Whether times are dates, in seconds since 1970, rather than plain numbers.
     pub dates: bool,
+    /// Whether the file says that a repeated pair is several edges.
+    pub multigraph: bool,
+    /// Whether a positive record adds an edge that lasts, and a negative one removes it.
+    pub changes: bool,
+    /// Whether the weights are those that the user named.
+    pub weight_found: bool,
     /// The guesses made and what was skipped.
     pub notes: Vec<String>,
     /// Faults that show only once the whole network is known.
@@ -94,7 +127,9 @@ type Test = dyn Fn(&Network, &Merged) -> bool + Send;
 /// A reading that the finished network may prove wrong.
 pub(super) struct Doubt {
     pub is_wrong: Box<Test>,
-    pub offset: usize,
+    /// Whether that stops the reading, rather than earning a warning.
+    pub stops: bool,
+    pub offset: Option<usize>,
     pub cause: String,
     pub help: String,
 }

@@ -9,7 +9,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use quick_xml::events::Event;
 use rayon::prelude::*;
 
-use super::limits;
+use super::{packing, workbook};
 use crate::error::{Error, Result};
 
 /// Larger files are mapped, since copying them would take a fifth of the time to read a network.
@@ -25,6 +25,10 @@ pub struct Source {
     bytes: Bytes,
     /// How it was unpacked and decoded.
     pub(super) notes: Vec<String>,
+    /// The sheet's name, if it is one of a workbook.
+    pub(super) sheet: Option<String>,
+    /// The sheets after it.
+    pub(super) later_sheets: Vec<Source>,
 }
 
 fn contents(path: &Path) -> io::Result<Bytes> {
@@ -56,7 +60,7 @@ impl Source {
         Self::new(name, bytes)
     }
 
-    /// Unpacks and decodes `bytes`. `name` appears in messages.
+    /// Unpacks and decodes `bytes`. `name` appears in messages. The text of a workbook is its first sheet.
     ///
     /// # Errors
     /// If the bytes are a damaged or oversized archive, or not text.
@@ -64,53 +68,55 @@ impl Source {
         Self::new(name.into(), Box::new(bytes))
     }
 
+    fn empty(name: String) -> Self {
+        let (notes, sheet, later_sheets) = Default::default();
+        Self { name, bytes: Box::new(Vec::new()), notes, sheet, later_sheets }
+    }
+
     fn new(name: String, mut bytes: Bytes) -> Result<Self> {
-        let mut source = Self { name, bytes: Box::new(Vec::new()), notes: Vec::new() };
-        if let Some(unpacked) = source.unpack(&bytes)? {
+        let mut source = Self::empty(name);
+        let refused = |source: &Self, (cause, help): packing::Refusal| source.error(cause, help);
+        if let Some((unpacked, how)) =
+            packing::unpack(&bytes).map_err(|why| refused(&source, why))?
+        {
             bytes = Box::new(unpacked);
+            source.notes.push(how.to_owned());
         }
+        let Some(sheets) = workbook::sheets(&bytes).map_err(|why| refused(&source, why))? else {
+            return match packing::binary(&bytes) {
+                Some(why) => Err(refused(&source, why)),
+                None => source.with_text(bytes),
+            };
+        };
+        let mut sheets = sheets.into_iter().map(|(sheet, text)| {
+            let name = format!("{}[{sheet}]", source.name);
+            Self { sheet: Some(sheet), ..Self::empty(name) }.with_text(Box::new(text))
+        });
+        let is_empty = || {
+            source
+                .error("the workbook has no visible sheet with a value", "check that it was saved")
+        };
+        let first = sheets.next().ok_or_else(is_empty)??;
+        Ok(Self { later_sheets: sheets.collect::<Result<_>>()?, ..first })
+    }
+
+    fn with_text(self, bytes: Bytes) -> Result<Self> {
+        let mut source = self;
         let is_utf8 = bytes.par_chunks(BYTES_PER_TASK).all(<[u8]>::is_ascii)
             || str::from_utf8(&bytes).is_ok();
         source.bytes = if is_utf8 { bytes } else { Box::new(source.decode(&bytes)?.into_bytes()) };
         let tasks = source.text().as_bytes().par_chunks(BYTES_PER_TASK).enumerate();
-        match tasks.filter_map(|(task, bytes)| Some(task * BYTES_PER_TASK + memchr::memchr(0, bytes)?)).min() {
+        match tasks
+            .filter_map(|(task, bytes)| Some(task * BYTES_PER_TASK + memchr::memchr(0, bytes)?))
+            .min()
+        {
             None => Ok(source),
             Some(offset) => Err(source.error_at(
                 offset,
                 "this is not plain text: it has a NUL character",
-                "unpack a zip or tar archive first, and save a spreadsheet or UTF-16 text as CSV in UTF-8",
+                "export it as CSV, and save UTF-16 text as UTF-8",
             )),
         }
-    }
-
-    fn unpack(&mut self, bytes: &[u8]) -> Result<Option<Vec<u8>>> {
-        let (reader, format) = match niffler::get_reader(Box::new(bytes)) {
-            Ok((_, niffler::Format::No)) | Err(niffler::Error::FileTooShort) => return Ok(None),
-            Ok(packed) => packed,
-            Err(_) => {
-                return Err(self.error(
-                    "only gzip and zstd are unpacked",
-                    "unpack it first, or pipe it in as -",
-                ));
-            }
-        };
-        let most = limits::UNPACKED_BYTES.max(limits::UNPACKED_RATIO * bytes.len() as u64);
-        let mut unpacked = Vec::new();
-        if let Err(error) = reader.take(most + 1).read_to_end(&mut unpacked) {
-            return Err(self.error(
-                format!("the compressed data is cut off or damaged ({error})"),
-                "download or copy the file again",
-            ));
-        }
-        if unpacked.len() as u64 > most {
-            let cause = format!(
-                "it unpacks to more than the limit of {} MB for a file of its size",
-                most >> 20
-            );
-            return Err(self.error(cause, "if that is as it should be, unpack it first"));
-        }
-        self.notes.push(format!("{format:?}").to_lowercase());
-        Ok(Some(unpacked))
     }
 
     fn decode(&mut self, bytes: &[u8]) -> Result<String> {

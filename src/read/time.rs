@@ -15,6 +15,26 @@ pub(super) fn parse_date(text: &str) -> Option<f64> {
     Some(time.as_duration().as_secs_f64())
 }
 
+/// Seconds since 1970 of a number that spells a date of our age: 20240131, perhaps followed by 0930 or 093000.
+pub(super) fn compact_date(number: f64) -> Option<f64> {
+    let (days, scale) = [1.0, 1e4, 1e6]
+        .into_iter()
+        .map(|scale| ((number / scale).floor(), scale))
+        .find(|(days, _)| (18_000_101.0..=21_001_231.0).contains(days) && number.fract() == 0.0)?;
+    let (date, time) = (days as i32, ((number - days * scale) * 1e6 / scale) as i32);
+    let pair = |digits: i32| (digits % 100) as i8;
+    let time = DateTime::new(
+        (date / 10_000) as i16,
+        pair(date / 100),
+        pair(date),
+        pair(time / 10_000),
+        pair(time / 100),
+        pair(time),
+        0,
+    );
+    Some(Offset::UTC.to_timestamp(time.ok()?).ok()?.as_duration().as_secs_f64())
+}
+
 pub(super) fn format_time(time: f64, is_date: bool) -> String {
     match Timestamp::from_millisecond((time * 1000.0).round() as i64) {
         Ok(date) if is_date => date.to_string().trim_end_matches("T00:00:00Z").to_owned(),

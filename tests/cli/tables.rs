@@ -40,11 +40,7 @@ fn saved_tables_read_like_the_clean_one() {
     ];
     let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     gzip.write_all(headed.as_bytes()).unwrap();
-    let mut zstd = Vec::new();
-    niffler::get_writer(Box::new(&mut zstd), niffler::Format::Zstd, niffler::Level::One)
-        .unwrap()
-        .write_all(headed.as_bytes())
-        .unwrap();
+    let zstd = zstd::encode_all(headed.as_bytes(), 1).unwrap();
     let utf16 = |bytes: fn(u16) -> [u8; 2]| {
         format!("\u{feff}{headed}").encode_utf16().flat_map(bytes).collect()
     };

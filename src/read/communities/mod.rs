@@ -12,6 +12,7 @@ use std::collections::HashMap;
 pub use lists::ListLayout;
 pub(crate) use ordered::BY_NAME_ORDER;
 
+use super::attributes::list_items;
 use super::source::Source;
 use super::table::{Dialect, Rows, TableOptions};
 use crate::cover::{Cover, Membership};
@@ -174,7 +175,7 @@ fn several_steps(source: &Source, column: &str) -> Error {
     )
 }
 
-/// The communities that the values of an attribute make. `a/b` and `a|b` are two of them.
+/// The communities that the values of an attribute make. `a/b`, `a|b` and `[a, b]` are two of them.
 ///
 /// # Errors
 /// If the network has no such attribute, or no node has a value.
@@ -190,10 +191,17 @@ pub fn communities_of_attribute(network: &Network, name: &str) -> Result<Communi
             "choose another attribute",
         ));
     }
+    // Beside `(10, 20]`, the label `[0, 10]` is a range.
+    let has_lists =
+        whole.iter().all(|value| !value.starts_with(['(', '[']) || list_items(value).is_some());
     let mut collector = Collector::new(network);
     for (node, value) in
         (0..).zip(&values).filter_map(|(node, value)| Some((node, value.as_deref()?)))
     {
+        if let Some(items) = list_items(value).filter(|_| has_lists) {
+            items.iter().for_each(|label| collector.add(node, label, Membership::new(0, 1.0)));
+            continue;
+        }
         // The marks separate labels only where each part is a label elsewhere.
         let several = value.split(['/', '|', ';']).all(|part| whole.contains(part.trim()));
         value

@@ -1,25 +1,15 @@
 //! Formats that declare their nodes by id, and may give them labels.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use foldhash::fast::RandomState;
 
+use super::weights::{Key, Weights};
 use crate::error::{Result, counted, printable, quote};
-use crate::network::{ID_ATTRIBUTE, is_whole_number};
-use crate::read::interner::Interner;
+use crate::read::labels::name_by_labels;
 use crate::read::records::{Parsed, Records};
 use crate::read::source::Source;
 use crate::read::{ReadOptions, limits};
-
-/// The attributes that may name the nodes, the likeliest first.
-const LABELS: [&str; 4] = ["label", "Label", "name", "Name"];
-/// The edge attributes that may be the weight, the likeliest first.
-const WEIGHTS: [&str; 2] = ["weight", "value"];
-
-/// How likely an edge attribute is to be the weight; lower is likelier.
-pub(super) fn weight_rank(attribute: &str) -> Option<usize> {
-    WEIGHTS.iter().position(|name| name.eq_ignore_ascii_case(attribute))
-}
 
 /// Checks a count of nodes that a header declares, before anything is allocated for them.
 pub(super) fn node_count(word: &str, source: &Source, offset: usize) -> Result<u32> {
@@ -56,25 +46,35 @@ pub(super) struct Declared<'a> {
     pub records: Records,
     /// By token, the node's row.
     rows: HashMap<u32, u32, RandomState>,
-    /// The ids that are serial numbers such as `7` or `n7`.
-    serial_ids: usize,
     /// Where each edge was found, if it came by ids that may not be declared.
     offsets: Vec<usize>,
     undirected: Vec<usize>,
-    unused: BTreeSet<String>,
+    /// Links between one node's copies in two layers.
+    couplings: usize,
+    pub weights: Weights<'a>,
     pub notes: Vec<String>,
 }
 
+/// The layer of the edges between two layers, or within one.
+pub(super) fn layer_between(a: &str, b: &str) -> String {
+    if a == b { a.to_owned() } else { format!("{}+{}", a.min(b), a.max(b)) }
+}
+
 impl<'a> Declared<'a> {
-    pub fn new(source: &'a Source) -> Self {
-        let (records, rows, offsets, undirected, unused, notes) = Default::default();
-        Self { source, records, rows, serial_ids: 0, offsets, undirected, unused, notes }
+    pub fn new(source: &'a Source, options: &'a ReadOptions) -> Self {
+        let (records, rows, offsets, undirected, couplings, notes) = Default::default();
+        let weights = Weights::new(options.weight.as_deref());
+        Self { source, records, rows, offsets, undirected, couplings, weights, notes }
+    }
+
+    /// The row of the node declared as `id`.
+    pub fn row(&mut self, id: &str) -> Option<u32> {
+        self.rows.get(&self.records.names.token(id)).copied()
     }
 
     /// Declares a node, and returns its row for attributes.
     pub fn node(&mut self, id: &str, offset: usize) -> Result<u32> {
         let row = self.records.push_node(id);
-        self.serial_ids += usize::from(is_whole_number(id.strip_prefix('n').unwrap_or(id)));
         if id.is_empty() || self.rows.insert(self.records.nodes[row as usize], row).is_some() {
             let cause = if id.is_empty() {
                 "a node has no id".to_owned()
@@ -89,17 +89,15 @@ impl<'a> Declared<'a> {
     /// Declares the nodes 1 to `count`, in rows from 0.
     pub fn numbered(&mut self, count: u32) {
         self.records.nodes.extend(1..=count);
-        self.serial_ids = count as usize;
+    }
+
+    /// Gives a value of the edge that is added next.
+    pub fn edge_value<'k>(&mut self, key: impl Into<Key<'k>>, value: &str, offset: usize) {
+        self.weights.offer(self.records.edges.pairs.len(), key.into(), value, offset);
     }
 
     /// Adds an edge between ids, which may be declared later.
-    pub fn edge(
-        &mut self,
-        ends: [&str; 2],
-        weight: Option<f64>,
-        directed: bool,
-        offset: usize,
-    ) -> Result<()> {
+    pub fn edge(&mut self, ends: [&str; 2], directed: bool, offset: usize) -> Result<()> {
         if ends.iter().any(|end| end.is_empty()) {
             return Err(self.source.error_at(
                 offset,
@@ -107,7 +105,7 @@ impl<'a> Declared<'a> {
                 "mend the edge",
             ));
         }
-        self.records.push_named(ends[0], ends[1], weight, offset);
+        self.records.push_named(ends[0], ends[1], None, offset);
         self.offsets.push(offset);
         self.set_direction(directed);
         Ok(())
@@ -121,11 +119,21 @@ impl<'a> Declared<'a> {
         }
     }
 
+    /// Takes the direction from edges that were added before it was known that they have none.
+    pub fn set_undirected(&mut self, edges: Vec<usize>) {
+        self.undirected.extend(edges);
+    }
+
+    /// Says whether a link only joins one node's copies in two layers, and so is skipped.
+    pub fn skips_coupling(&mut self, ends: [&str; 2], layers: [&str; 2]) -> bool {
+        let is_one = ends[0] == ends[1] && layers[0] != layers[1];
+        self.couplings += usize::from(is_one);
+        is_one
+    }
+
     /// Notes something that the file says and uncnet does not use.
     pub fn unused(&mut self, what: &str) {
-        if self.unused.len() < 8 && !self.unused.contains(what) {
-            self.unused.insert(what.to_owned());
-        }
+        self.weights.leave(what);
     }
 
     /// The network is directed if any edge is, or if it has none and says so `by_default`.
@@ -142,8 +150,13 @@ impl<'a> Declared<'a> {
             );
             return Err(self.source.error_at(offset, cause, "declare the node, or mend the edge"));
         }
-        if self.serial_ids == self.records.nodes.len() {
-            self.name_by_labels();
+        let weight_found = self.weights.settle(&mut self.records, self.source, &mut self.notes)?;
+        self.notes.extend(name_by_labels(&mut self.records, &mut []));
+        if self.couplings > 0 {
+            self.notes.push(format!(
+                "{} between a node's own layers skipped",
+                counted(self.couplings, "link")
+            ));
         }
         let edges = self.records.edges.pairs.len();
         let directed = if edges == 0 { by_default } else { self.undirected.len() < edges };
@@ -154,46 +167,16 @@ impl<'a> Declared<'a> {
             ));
             self.records.mirror(self.undirected.into_iter());
         }
-        if !self.unused.is_empty() {
-            self.notes
-                .push(format!("not used: {}", printable(&Vec::from_iter(self.unused).join(", "))));
+        let unused = Vec::from_iter(self.weights.unused.into_iter().take(8));
+        if !unused.is_empty() {
+            self.notes.push(format!("not used: {}", printable(&unused.join(", "))));
         }
-        Ok(Parsed { pieces: vec![self.records], directed, notes: self.notes, ..Parsed::default() })
-    }
-
-    /// Serial ids give way to labels, if every node has one of its own.
-    fn name_by_labels(&mut self) {
-        let Records { names, nodes, cells, edges, .. } = &mut self.records;
-        let Some(column) = LABELS.into_iter().find(|column| !cells.column(column).is_empty())
-        else {
-            return;
-        };
-        let (mut labels, mut tokens) = (Interner::default(), vec![None; nodes.len()]);
-        for (row, label) in cells.column(column).iter().filter(|(_, label)| !label.is_empty()) {
-            tokens[*row as usize] = Some(labels.token(label));
-        }
-        let renamed: HashMap<u32, u32, RandomState> = tokens
-            .iter()
-            .zip(nodes.iter())
-            .filter_map(|(label, &id)| Some(((*label)?, id)))
-            .collect();
-        if renamed.len() < nodes.len() {
-            return self
-                .notes
-                .push(format!("nodes named by id, as not every one has a {column} of its own"));
-        }
-        cells.remove(column);
-        let ids = names.names(nodes);
-        if labels.text_count() > 0 || renamed.iter().any(|(label, id)| label != id) {
-            self.notes.push(format!("nodes named by {column}"));
-            ids.iter().zip(0..).for_each(|(id, row)| cells.set(row, ID_ATTRIBUTE, id));
-            let renamed: HashMap<u32, u32, RandomState> =
-                renamed.into_iter().map(|(label, id)| (id, label)).collect();
-            nodes
-                .iter_mut()
-                .chain(edges.pairs.as_flattened_mut())
-                .for_each(|token| *token = renamed[token]);
-            *names = labels;
-        }
+        Ok(Parsed {
+            pieces: vec![self.records],
+            directed,
+            weight_found,
+            notes: self.notes,
+            ..Parsed::default()
+        })
     }
 }

@@ -1,15 +1,16 @@
 //! GEXF 1.0 to 1.3. Hierarchies are flattened, and a dynamic graph is read as all that ever exists.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 
 use super::declared::Declared;
-use super::keys::{Keys, Weights};
+use super::keys::{Keys, apply_defaults};
 use super::xml::{self, Element, Xml};
 use crate::error::Result;
 use crate::read::ReadOptions;
+use crate::read::attributes::{list_cell, list_items};
 use crate::read::records::Parsed;
 use crate::read::source::Source;
-use crate::read::table::weight;
 
 pub(super) fn recognises(source: &Source, _: &ReadOptions) -> Result<bool> {
     Ok(xml::root(source).is_some_and(|root| root == "gexf"))
@@ -18,18 +19,16 @@ pub(super) fn recognises(source: &Source, _: &ReadOptions) -> Result<bool> {
 pub(super) fn parse(source: &Source, options: &ReadOptions) -> Result<Parsed> {
     let mut parser = Parser {
         xml: Xml::new(source),
-        declared: Declared::new(source),
+        declared: Declared::new(source, options),
         node_keys: Keys::default(),
         edge_keys: Keys::default(),
         directed: None,
-        changing: false,
+        lists: HashSet::new(),
+        dynamic: HashSet::new(),
     };
     parser.contents(None)?;
     let directed = parser.directed.ok_or_else(|| parser.xml.no_graph())?;
-    if parser.changing {
-        parser.declared.notes.push("weights that change over time taken at their mean".to_owned());
-    }
-    parser.node_keys.apply_defaults(&mut parser.declared);
+    apply_defaults(&parser.node_keys, &parser.edge_keys, &mut parser.declared);
     parser.declared.finish(directed, options)
 }
 
@@ -40,7 +39,9 @@ struct Parser<'a> {
     edge_keys: Keys,
     /// The graph's default, once it has started.
     directed: Option<bool>,
-    changing: bool,
+    /// The ids of the nodes' attributes that are lists, and of the edges' that change over time.
+    lists: HashSet<String>,
+    dynamic: HashSet<String>,
 }
 
 impl Parser<'_> {
@@ -59,7 +60,16 @@ impl Parser<'_> {
                 }
                 ("attvalue", Some(row)) => {
                     let [key, value] = self.key_and_value(&element)?;
-                    self.declared.records.cells.set(row, self.node_keys.name(&key), &value);
+                    // Before version 1.3, a list has no brackets.
+                    let is_bare = self.lists.contains(&*key) && list_items(&value).is_none();
+                    let items =
+                        value.split(['|', ',', ';']).map(str::trim).filter(|item| !item.is_empty());
+                    let list = is_bare.then(|| list_cell(items));
+                    self.declared.records.cells.set(
+                        row,
+                        self.node_keys.key(&key).name,
+                        list.as_deref().unwrap_or(&value),
+                    );
                     self.xml.skip()?;
                 }
                 ("graph", _) => self.graph(&element)?,
@@ -72,25 +82,29 @@ impl Parser<'_> {
     }
 
     fn graph(&mut self, graph: &Element) -> Result<()> {
-        let [kind, mode] = self.xml.attributes(graph, ["defaultedgetype", "mode"])?;
-        if self.directed.replace(kind.eq_ignore_ascii_case("directed")).is_some() {
+        // The second of each is version 1.0's name for it.
+        let [kind, old_kind, mode, old_mode] =
+            self.xml.attributes(graph, ["defaultedgetype", "edges", "mode", "type"])?;
+        if self.directed.replace(is_directed(&kind) || is_directed(&old_kind)).is_some() {
             return Err(self.xml.second_graph(graph));
         }
-        if mode == "dynamic" {
+        if mode == "dynamic" || old_mode == "dynamic" {
             self.declared.unused("times");
         }
         self.contents(None)
     }
 
     fn keys(&mut self, list: &Element) -> Result<()> {
-        let keys = if self.xml.attributes(list, ["class"])?[0] == "edge" {
-            &mut self.edge_keys
-        } else {
-            &mut self.node_keys
-        };
+        let [class, mode] = self.xml.attributes(list, ["class", "mode"])?;
+        let keys = if class == "edge" { &mut self.edge_keys } else { &mut self.node_keys };
         while let Some(key) = self.xml.child()? {
-            let ([id, title], default) =
-                (self.xml.attributes(&key, ["id", "title"])?, self.xml.default_value()?);
+            let ([id, title, kind], default) =
+                (self.xml.attributes(&key, ["id", "title", "type"])?, self.xml.default_value()?);
+            if class == "edge" && mode == "dynamic" {
+                self.dynamic.insert(id.to_string());
+            } else if class != "edge" && kind.starts_with("list") {
+                self.lists.insert(id.to_string());
+            }
             keys.declare(&id, &title, default.as_deref(), self.xml.source, key.offset)?;
         }
         Ok(())
@@ -103,36 +117,35 @@ impl Parser<'_> {
     }
 
     fn edge(&mut self, edge: &Element) -> Result<()> {
-        let [source, target, given, kind] =
-            self.xml.attributes(edge, ["source", "target", "weight", "type"])?;
-        let mut weights = Weights::default();
+        let [source, target, weight, cardinal, kind] =
+            self.xml.attributes(edge, ["source", "target", "weight", "cardinal", "type"])?;
+        let mut own_weight = [weight, cardinal].into_iter().find(|weight| !weight.is_empty());
         while self.xml.child()?.is_some() {
             while let Some(element) = self.xml.child()? {
-                let [key, value] = self.key_and_value(&element)?;
-                let name = self.edge_keys.name(&key);
-                if element.name() == "attvalue"
-                    && !weights.offer(name, &value, self.xml.source, element.offset)?
-                {
-                    self.declared.unused(name);
+                let [id, value] = self.key_and_value(&element)?;
+                let key = self.edge_keys.key(&id);
+                let times = self.xml.attributes(&element, ["start", "end", "timestamp"])?;
+                let is_dynamic =
+                    self.dynamic.contains(&*id) || times.iter().any(|time| !time.is_empty());
+                let is_weight =
+                    [key.name, key.id].iter().any(|name| name.eq_ignore_ascii_case("weight"));
+                // A weight that changes over time overrules the edge's own, which overrules a constant one.
+                own_weight.take_if(|_| is_weight && is_dynamic);
+                if element.name() == "attvalue" && !(is_weight && own_weight.is_some()) {
+                    let key = if is_weight { "weight".into() } else { key };
+                    self.declared.edge_value(key, &value, element.offset);
                 }
                 self.xml.skip()?;
             }
         }
-        self.changing |= weights.count > 1;
-        let given = (!given.is_empty())
-            .then(|| weight(&given, self.xml.source, edge.offset))
-            .transpose()?;
-        let weight = if weights.count > 1 {
-            weights.mean()
-        } else {
-            given.or(weights.mean()).or(self.edge_keys.default_weight())
-        };
+        own_weight.inspect(|weight| self.declared.edge_value("weight", weight, edge.offset));
         // A mutual edge is two arcs in a directed graph, as an undirected one is.
-        let directed = if kind.is_empty() {
-            self.directed == Some(true)
-        } else {
-            kind.eq_ignore_ascii_case("directed")
-        };
-        self.declared.edge([&source, &target], weight, directed, edge.offset)
+        let directed =
+            if kind.is_empty() { self.directed == Some(true) } else { is_directed(&kind) };
+        self.declared.edge([&source, &target], directed, edge.offset)
     }
+}
+
+fn is_directed(kind: &str) -> bool {
+    kind.eq_ignore_ascii_case("directed") || kind.eq_ignore_ascii_case("dir")
 }

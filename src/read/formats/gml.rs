@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use super::declared::{Declared, weight_rank};
+use super::declared::Declared;
 use crate::error::{Error, Result, quote};
+use crate::read::attributes::list_cell;
 use crate::read::records::Parsed;
 use crate::read::source::{Source, line_end};
-use crate::read::table::{number, weight};
 use crate::read::{ReadOptions, limits};
 
 pub(super) fn recognises(source: &Source, _: &ReadOptions) -> Result<bool> {
@@ -35,62 +35,62 @@ pub(super) fn parse(source: &Source, options: &ReadOptions) -> Result<Parsed> {
                     scanner.error("a second graph starts here", "keep one graph in each file")
                 );
             }
-            Value::List => graph = Some(read_graph(&mut scanner)?),
+            Value::List => graph = Some(read_graph(&mut scanner, options)?),
             Value::Plain(_) => {}
         }
     }
-    let (declared, directed) =
-        graph.ok_or_else(|| source.error("it has no graph [ … ]", "check --input-format"))?;
-    Ok(Parsed { directed, ..declared.finish(false, options)? })
+    graph.ok_or_else(|| source.error("it has no graph [ … ]", "check --input-format"))
 }
 
-fn read_graph<'a>(scanner: &mut Scanner<'a>) -> Result<(Declared<'a>, bool)> {
-    let (mut declared, mut directed, mut fields) =
-        (Declared::new(scanner.source), false, Vec::new());
+fn read_graph<'a>(scanner: &mut Scanner<'a>, options: &'a ReadOptions) -> Result<Parsed> {
+    let (mut declared, mut fields) = (Declared::new(scanner.source, options), Vec::new());
+    // The graph may say that it is directed after its edges, which is then known for these.
+    let (mut directed, mut multigraph, mut unsaid) = (false, false, Vec::new());
     while let Some((key, value)) = scanner.entry(false)? {
         let offset = scanner.position;
         match (key, value) {
             ("directed", Value::Plain(value)) => directed = value != "0",
+            ("multigraph", Value::Plain(value)) => multigraph = value != "0",
             (_, Value::Plain(_)) => {}
             ("node", Value::List) => {
                 scanner.read_fields(&mut fields)?;
                 let row = declared.node(field(&fields, "id"), offset)?;
-                fields
-                    .iter()
-                    .filter(|field| field.0 != "id")
-                    .for_each(|(key, value)| declared.records.cells.set(row, key, value));
+                // A key that is repeated holds a list. networkx starts one of a single item with a mark.
+                for same in fields.chunk_by(|a, b| a.0 == b.0).filter(|same| same[0].0 != "id") {
+                    let items = same
+                        .iter()
+                        .map(|field| &*field.1)
+                        .filter(|&item| item != "_networkx_list_start");
+                    let list = (same.len() > 1).then(|| list_cell(items));
+                    declared.records.cells.set(
+                        row,
+                        same[0].0,
+                        list.as_deref().unwrap_or(&same[0].1),
+                    );
+                }
             }
             ("edge", Value::List) => {
                 scanner.read_fields(&mut fields)?;
-                // `value` is a weight only where it is a number.
-                let rank = |(key, value): &(&str, Cow<str>)| {
-                    weight_rank(key).filter(|&rank| rank == 0 || number(value).is_some())
-                };
-                let chosen = fields
-                    .iter()
-                    .filter(|field| rank(field).is_some())
-                    .min_by_key(|field| rank(field));
-                let weight =
-                    chosen.map(|field| weight(&field.1, scanner.source, offset)).transpose()?;
+                for (key, value) in &fields {
+                    if !matches!(*key, "source" | "target" | "id" | "key" | "directed") {
+                        declared.edge_value(*key, value, offset);
+                    }
+                }
+                let own = field(&fields, "directed");
+                unsaid.extend(own.is_empty().then_some(declared.records.edges.pairs.len()));
                 declared.edge(
                     [field(&fields, "source"), field(&fields, "target")],
-                    weight,
-                    true,
+                    own != "0",
                     offset,
                 )?;
-                let is_used = |key: &str| {
-                    matches!(key, "source" | "target" | "id" | "key")
-                        || chosen.is_some_and(|field| field.0 == key)
-                };
-                fields
-                    .iter()
-                    .filter(|field| !is_used(field.0))
-                    .for_each(|field| declared.unused(field.0));
             }
             (_, Value::List) => scanner.skip_list()?,
         }
     }
-    Ok((declared, directed))
+    if !directed {
+        declared.set_undirected(unsaid);
+    }
+    Ok(Parsed { multigraph, ..declared.finish(directed, options)? })
 }
 
 fn field<'a>(fields: &'a [(&str, Cow<str>)], key: &str) -> &'a str {

@@ -1,7 +1,7 @@
 //! GraphML 1.0. Nested graphs are flattened, and ports are read as their nodes.
 
 use super::declared::Declared;
-use super::keys::{Keys, Weights};
+use super::keys::{Keys, apply_defaults};
 use super::xml::{self, Element, Xml};
 use crate::error::Result;
 use crate::read::ReadOptions;
@@ -15,7 +15,7 @@ pub(super) fn recognises(source: &Source, _: &ReadOptions) -> Result<bool> {
 pub(super) fn parse(source: &Source, options: &ReadOptions) -> Result<Parsed> {
     let mut parser = Parser {
         xml: Xml::new(source),
-        declared: Declared::new(source),
+        declared: Declared::new(source, options),
         node_keys: Keys::default(),
         edge_keys: Keys::default(),
     };
@@ -33,7 +33,7 @@ pub(super) fn parse(source: &Source, options: &ReadOptions) -> Result<Parsed> {
         }
     }
     let directed = directed.ok_or_else(|| parser.xml.no_graph())?;
-    parser.node_keys.apply_defaults(&mut parser.declared);
+    apply_defaults(&parser.node_keys, &parser.edge_keys, &mut parser.declared);
     parser.declared.finish(directed, options)
 }
 
@@ -86,11 +86,10 @@ impl Parser<'_> {
             match element.name() {
                 "data" => {
                     let [key] = self.xml.attributes(&element, ["key"])?;
-                    self.declared.records.cells.set(
-                        row,
-                        self.node_keys.name(&key),
-                        self.xml.text()?.trim(),
-                    );
+                    let text = self.xml.text()?;
+                    // Space around a value is part of it, unless it comes of indenting lines.
+                    let value = if text.contains('\n') { text.trim() } else { &text };
+                    self.declared.records.cells.set(row, self.node_keys.key(&key).name, value);
                 }
                 "graph" => _ = self.graph(&element)?,
                 _ => self.xml.skip()?,
@@ -102,23 +101,14 @@ impl Parser<'_> {
     fn edge(&mut self, edge: &Element, by_default: bool) -> Result<()> {
         let [source, target, directed] =
             self.xml.attributes(edge, ["source", "target", "directed"])?;
-        let mut weights = Weights::default();
         while let Some(element) = self.xml.child()? {
             let ([key], value) = (self.xml.attributes(&element, ["key"])?, self.xml.text()?);
-            let name = self.edge_keys.name(&key);
-            if element.name() == "data"
-                && !weights.offer(name, &value, self.xml.source, element.offset)?
-            {
-                self.declared.unused(name);
+            if element.name() == "data" {
+                self.declared.edge_value(self.edge_keys.key(&key), &value, element.offset);
             }
         }
         let directed =
             if directed.is_empty() { by_default } else { matches!(directed.trim(), "true" | "1") };
-        self.declared.edge(
-            [&source, &target],
-            weights.mean().or(self.edge_keys.default_weight()),
-            directed,
-            edge.offset,
-        )
+        self.declared.edge([&source, &target], directed, edge.offset)
     }
 }

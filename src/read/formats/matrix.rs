@@ -10,7 +10,7 @@ use crate::read::source::Source;
 use crate::read::table::{Dialect, Numbers, Row, Rows, number, number_with_either_mark};
 
 /// Rows of a title that may stand above the matrix.
-const MOST_TITLE_ROWS: usize = 6;
+pub(super) const MOST_TITLE_ROWS: usize = 6;
 
 struct Shape<'a> {
     /// Where the rows of numbers start.
@@ -19,11 +19,46 @@ struct Shape<'a> {
     names: Option<Vec<std::borrow::Cow<'a, str>>>,
     /// Whether each row starts with its name.
     named_rows: bool,
+    /// Whether the columns are the rows in their order, under names that R rewrote.
+    rewritten: bool,
     size: usize,
 }
 
-fn is_cell(field: &str) -> bool {
-    ["", "NA", "-"].contains(&field) || number_with_either_mark(field).is_some()
+/// The cells that are no edge, and those that are one of weight 1.
+const EMPTY: [&str; 6] = ["0", "", "NA", "-", "FALSE", "False"];
+const FULL: [&str; 2] = ["TRUE", "True"];
+
+pub(super) fn is_cell(field: &str) -> bool {
+    EMPTY.contains(&field) || FULL.contains(&field) || number_with_either_mark(field).is_some()
+}
+
+/// The weight in a cell, unless it is no edge.
+#[inline]
+pub(super) fn cell_weight(
+    field: &str,
+    numbers: &mut Numbers,
+    source: &Source,
+    offset: usize,
+) -> Result<Option<f64>> {
+    if EMPTY.contains(&field) {
+        return Ok(None);
+    }
+    let weight =
+        numbers.read(field, offset).or(FULL.contains(&field).then_some(1.0)).ok_or_else(|| {
+            let cause = format!("the cell {} is not a finite number", quote(field));
+            source.error_at(offset, cause, "mend it; 0 or an empty cell is no edge")
+        })?;
+    Ok((weight != 0.0).then_some(weight))
+}
+
+/// Whether R may have made `column` of `name`: it puts dots for other marks, and a letter before a digit.
+fn is_rewritten(name: &str, column: &str) -> bool {
+    let same = |column: &str| {
+        let letters =
+            |text: &str| text.chars().filter(|letter| letter.is_alphanumeric()).collect::<String>();
+        letters(name) == letters(column)
+    };
+    same(column) || column.strip_prefix(['X', 'V']).is_some_and(same)
 }
 
 impl<'a> Shape<'a> {
@@ -45,9 +80,14 @@ impl<'a> Shape<'a> {
             && side.len() == below.len()
             && side.is_subset(&top)
             && numeric_from(below, 1);
+        let rewritten = !side.is_subset(&top)
+            && (2..=names.len()).contains(&below.len())
+            && below.iter().zip(names).all(|(row, column)| is_rewritten(row.get(0), column))
+            && numeric_from(below, 1);
         // A wider table that is nearly so is a matrix with a fault, which reading will name.
         let shared = side.intersection(&top).filter(|name| !name.is_empty()).count();
-        let labelled = labelled || (names.len() > 3 && shared > 2 && 2 * shared > side.len());
+        let labelled =
+            labelled || rewritten || (names.len() > 3 && shared > 2 && 2 * shared > side.len());
         if labelled
             && header != Some(false)
             && !(number(first.get(0)).is_some() && names.len() < first.fields.len())
@@ -57,6 +97,7 @@ impl<'a> Shape<'a> {
                     body: first.end,
                     names: Some(names.to_vec()),
                     named_rows: true,
+                    rewritten,
                     size: names.len(),
                 },
                 true,
@@ -77,6 +118,7 @@ impl<'a> Shape<'a> {
             body: body.first()?.start,
             names: has_header.then(|| first.fields.clone()),
             named_rows,
+            rewritten: false,
             size,
         };
         (numeric_from(body, usize::from(named_rows))
@@ -96,15 +138,15 @@ impl<'a> Shape<'a> {
     }
 }
 
-pub(super) fn recognises(source: &Source, options: &ReadOptions) -> Result<bool> {
-    let dialect = Dialect::sniff(source, &options.table);
-    let Some(sample) = Rows::sample(source, &dialect)
-        .ok()
-        .filter(|_| options.columns.is_none() && !super::edge_list::is_konect(source))
+pub(super) fn recognises(
+    source: &Source,
+    options: &ReadOptions,
+    _: &Dialect,
+    sample: &[Row],
+) -> Result<bool> {
+    let Some((shape, proven)) =
+        Shape::find(sample, options.table.header).filter(|_| options.columns.is_none())
     else {
-        return Ok(false);
-    };
-    let Some((shape, proven)) = Shape::find(&sample, options.table.header) else {
         return Ok(false);
     };
     let body: Vec<&Row> = sample.iter().filter(|row| row.start >= shape.body).collect();
@@ -137,8 +179,7 @@ pub(super) fn recognises(source: &Source, options: &ReadOptions) -> Result<bool>
 }
 
 pub(super) fn parse(source: &Source, options: &ReadOptions) -> Result<Parsed> {
-    const HELP: &str =
-        "a matrix has a row and a column for each node, and the same names along its top and side";
+    const HELP: &str = "a matrix has a row and a column for each node, and the same names along its top and side; for rows and columns of two kinds, pass --input-format incidence";
     let dialect = Dialect::sniff(source, &options.table);
     let sample = Rows::sample(source, &dialect)?;
     let (shape, _) = Shape::find(&sample, options.table.header)
@@ -176,7 +217,11 @@ pub(super) fn parse(source: &Source, options: &ReadOptions) -> Result<Parsed> {
         } else {
             columns.get(index).copied().unwrap_or(index as u32)
         };
-        if shape.named_rows && !unseen.insert(node, false).unwrap_or(shape.names.is_none()) {
+        let is_in_order = shape
+            .names
+            .as_ref()
+            .is_none_or(|names| shape.rewritten && is_rewritten(row.get(0), &names[index]));
+        if shape.named_rows && !unseen.insert(node, false).unwrap_or(is_in_order) {
             return Err(source.error_at(
                 row.start,
                 format!("the row {} comes twice, or has no column", quote(row.get(0))),
@@ -184,19 +229,9 @@ pub(super) fn parse(source: &Source, options: &ReadOptions) -> Result<Parsed> {
             ));
         }
         records.nodes.push(node);
-        for (column, field) in
-            cells.iter().enumerate().filter(|(_, field)| !["0", "", "NA", "-"].contains(&&***field))
-        {
-            let not_a_number = || {
-                source.error_at(
-                    row.start,
-                    format!("the cell {} is not a finite number", quote(field)),
-                    "mend it; 0 or an empty cell is no edge",
-                )
-            };
-            match numbers.read(field, row.start).ok_or_else(not_a_number)? {
-                0.0 => {}
-                weight => records.push(node, column as u32, Some(weight), row.start),
+        for (field, column) in cells.iter().zip(0..) {
+            if let Some(weight) = cell_weight(field, &mut numbers, source, row.start)? {
+                records.push(node, column, Some(weight), row.start);
             }
         }
     }
@@ -206,7 +241,7 @@ pub(super) fn parse(source: &Source, options: &ReadOptions) -> Result<Parsed> {
             HELP,
         ));
     }
-    if shape.names.is_none() {
+    if shape.names.is_none() || shape.rewritten {
         columns.clone_from(&records.nodes);
     }
     records.edges.pairs.iter_mut().for_each(|pair| pair[1] = columns[pair[1] as usize]);
@@ -216,6 +251,7 @@ pub(super) fn parse(source: &Source, options: &ReadOptions) -> Result<Parsed> {
     notes.extend(
         (shape.names.is_none() && !shape.named_rows).then(|| "nodes numbered from 0".to_owned()),
     );
+    notes.extend(shape.rewritten.then(|| "nodes named as the rows spell them".to_owned()));
     let directed = has_direction(&records, &columns);
     Ok(Parsed { pieces: vec![records], directed, notes, ..Parsed::default() })
 }

@@ -70,7 +70,7 @@ pub(super) fn parse(source: &Source, _: &ReadOptions) -> Result<Parsed> {
     let [
         "matrix",
         storage @ ("coordinate" | "array"),
-        field @ ("real" | "double" | "integer" | "pattern"),
+        field @ ("real" | "double" | "integer" | "unsigned-integer" | "pattern"),
         symmetry,
     ] = words.iter().map(String::as_str).collect::<Vec<_>>()[..]
     else {
@@ -78,7 +78,7 @@ pub(super) fn parse(source: &Source, _: &ReadOptions) -> Result<Parsed> {
     };
     let symmetry = match symmetry {
         "general" => Symmetry::General,
-        "symmetric" => Symmetry::Symmetric,
+        "symmetric" | "hermitian" => Symmetry::Symmetric,
         "skew-symmetric" => Symmetry::Skew,
         _ => return Err(unsupported()),
     };
@@ -144,7 +144,10 @@ impl Matrix<'_> {
         value: Option<f64>,
         offset: usize,
     ) {
-        if self.is_rectangular() {
+        // A sparse matrix may store a zero, which is no more an edge than those that it leaves out.
+        if value == Some(0.0) {
+            return;
+        } else if self.is_rectangular() {
             return records.push_named(&format!("L{row}"), &format!("R{column}"), value, offset);
         }
         records.push(row, column, value, offset);
@@ -212,7 +215,7 @@ impl Matrix<'_> {
         for (offset, line) in data_lines(self.source, span) {
             for word in line.split_ascii_whitespace() {
                 let value = weight(word, self.source, offset)?;
-                if let Some((row, column)) = places.next().filter(|_| value != 0.0) {
+                if let Some((row, column)) = places.next() {
                     self.push(&mut records, row, column, Some(value), offset);
                 }
                 found += 1;

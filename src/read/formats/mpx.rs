@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::declared::{Declared, weight_rank};
-use crate::error::{Error, Result, counted, quote};
+use super::declared::{Declared, layer_between};
+use crate::error::{Error, Result, quote};
 use crate::read::ReadOptions;
 use crate::read::records::Parsed;
 use crate::read::source::{Source, line_end};
-use crate::read::table::{Delimiter, Dialect, Row, Rows, weight};
+use crate::read::table::{Delimiter, Dialect, Row, Rows, simplified};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Section {
@@ -68,27 +68,21 @@ struct Parser<'a> {
     directed_layers: HashMap<String, bool>,
     actor_attributes: Vec<String>,
     /// By layer; those of all layers are under the empty name, and follow a layer's own.
-    edge_attributes: HashMap<String, Attributes>,
-    couplings: usize,
+    edge_attributes: HashMap<String, Vec<String>>,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Attributes {
-    count: usize,
-    weight: Option<usize>,
-}
+/// What may follow the name of a layer, or those of two.
+const FLAGS: [&str; 6] = ["directed", "undirected", "loops", "noloops", "weighted", "unweighted"];
 
 pub(super) fn parse(source: &Source, options: &ReadOptions) -> Result<Parsed> {
-    let (multilayer, directed_layers, actor_attributes, edge_attributes, couplings) =
-        Default::default();
+    let (multilayer, directed_layers, actor_attributes, edge_attributes) = Default::default();
     let mut parser = Parser {
         source,
-        declared: Declared::new(source),
+        declared: Declared::new(source, options),
         multilayer,
         directed_layers,
         actor_attributes,
         edge_attributes,
-        couplings,
     };
     let dialect = Dialect::new(Delimiter::Byte(b','), "");
     // Declarations may come after the data that they describe.
@@ -113,12 +107,6 @@ pub(super) fn parse(source: &Source, options: &ReadOptions) -> Result<Parsed> {
             rows.position = next;
         }
     }
-    if parser.couplings > 0 {
-        parser.declared.notes.push(format!(
-            "{} between an actor's own layers skipped",
-            counted(parser.couplings, "link")
-        ));
-    }
     parser.declared.finish(false, options)
 }
 
@@ -131,26 +119,27 @@ impl Parser<'_> {
             }
             Section::Unused => {}
             Section::Type => self.multilayer |= is(0, "multilayer"),
-            Section::Layers if is(1, "directed") || is(1, "undirected") => {
-                _ = self.directed_layers.insert(row.get(0).to_owned(), is(1, "directed"))
-            }
-            Section::Layers if is(2, "directed") || is(2, "undirected") => {
-                _ = self.directed_layers.insert(between(row.get(0), row.get(1)), is(2, "directed"))
-            }
             Section::Layers => {
-                return Err(self.error(row, "a layer should read like name,UNDIRECTED"));
+                let is_flag = |field: &str| FLAGS.contains(&simplified(field).as_str());
+                let names = 1 + row.fields[1..].iter().take_while(|field| !is_flag(field)).count();
+                if names > 2 || names == row.fields.len() {
+                    return Err(self.error(row, "a layer should read like name,UNDIRECTED"));
+                }
+                let directed = (names..row.fields.len()).any(|column| is(column, "directed"));
+                self.directed_layers
+                    .insert(layer_between(row.get(0), row.get(names - 1)), directed);
             }
             Section::ActorAttributes => self.actor_attributes.push(row.get(0).to_owned()),
             Section::EdgeAttributes => {
-                let (layer, name) =
-                    if row.fields.len() > 2 { (row.get(0), row.get(1)) } else { ("", row.get(0)) };
-                let attributes = self.edge_attributes.entry(layer.to_owned()).or_default();
-                if weight_rank(name) == Some(0) || name == "w_" {
-                    attributes.weight = Some(attributes.count);
-                } else {
-                    self.declared.unused(name);
-                }
-                attributes.count += 1;
+                // No layer, one or two stand before the name and the type.
+                let layers = row.fields.len().saturating_sub(2).min(2);
+                let layer =
+                    layers.checked_sub(1).map(|last| layer_between(row.get(0), row.get(last)));
+                let name = if row.get(layers) == "w_" { "weight" } else { row.get(layers) };
+                self.edge_attributes
+                    .entry(layer.unwrap_or_default())
+                    .or_default()
+                    .push(name.to_owned());
             }
             Section::Actors | Section::Vertices if row.get(0).is_empty() => {
                 return Err(self.error(row, "an actor has no name"));
@@ -184,29 +173,22 @@ impl Parser<'_> {
                 },
             ));
         }
-        let across = (layers[0] != layers[1]).then(|| between(layers[0], layers[1]));
-        if across.is_some() && row.get(0) == target {
-            self.couplings += 1;
+        if self.declared.skips_coupling([row.get(0), target], layers) {
             self.declared.records.push_node(target);
             return Ok(());
         }
-        let layer = across.as_deref().unwrap_or(layers[0]);
-        let [own, shared] =
-            [layer, ""].map(|layer| self.edge_attributes.get(layer).copied().unwrap_or_default());
-        let field = own
-            .weight
-            .or(shared.weight.map(|place| own.count + place))
-            .map(|place| row.get(width + place));
-        let weight = field
-            .filter(|field| !["", "NA"].contains(field))
-            .map(|field| weight(field, self.source, row.start))
-            .transpose()?;
-        if row.fields.len() > width + own.count + shared.count {
+        let layer = &*layer_between(layers[0], layers[1]);
+        let names =
+            [layer, ""].into_iter().filter_map(|layer| self.edge_attributes.get(layer)).flatten();
+        if row.fields.len() > width + names.clone().count() {
             return Err(
                 self.error(row, "the edge has values that #EDGE ATTRIBUTES does not declare")
             );
         }
-        self.declared.records.push_named(row.get(0), target, weight, row.start);
+        for (name, value) in names.zip(&row.fields[width..]).filter(|(_, value)| *value != "NA") {
+            self.declared.edge_value(name.as_str(), value, row.start);
+        }
+        self.declared.records.push_named(row.get(0), target, None, row.start);
         self.declared.records.set_layer(layer);
         self.declared.set_direction(self.directed_layers.get(layer) == Some(&true));
         Ok(())
@@ -219,9 +201,4 @@ impl Parser<'_> {
             "mend the line",
         )
     }
-}
-
-/// The layer for edges between two layers.
-fn between(a: &str, b: &str) -> String {
-    format!("{}+{}", a.min(b), a.max(b))
 }

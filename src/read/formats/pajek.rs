@@ -1,6 +1,6 @@
-//! Pajek's `.net` and `.paj`, after the Pajek manual by Mrvar and Batagelj.
+//! Pajek's `.net` and `.paj`, after the Pajek manual by Mrvar and Batagelj, and Infomap's dialect of them.
 
-use super::declared::{Declared, node_count, node_number};
+use super::declared::{Declared, layer_between, node_count, node_number};
 use crate::error::{Error, Result, quote};
 use crate::read::ReadOptions;
 use crate::read::records::Parsed;
@@ -8,13 +8,31 @@ use crate::read::source::Source;
 use crate::read::table::weight;
 
 pub(super) fn recognises(source: &Source, _: &ReadOptions) -> Result<bool> {
-    let lines = source
+    let mut lines = source
         .all_lines()
         .map(|(_, line)| line.trim_start())
-        .filter(|line| !line.is_empty() && !line.starts_with('%'));
-    Ok(lines
-        .take(10)
-        .any(|line| line.get(..9).is_some_and(|start| start.eq_ignore_ascii_case("*vertices"))))
+        .filter(|line| !is_comment(line))
+        .peekable();
+    let starts = |line: &str, keyword: &str| {
+        line.get(..keyword.len()).is_some_and(|start| start.eq_ignore_ascii_case(keyword))
+    };
+    // Infomap needs no list of vertices.
+    let keywords = [
+        "*edges",
+        "*arcs",
+        "*links",
+        "*intra",
+        "*multilayer",
+        "*multiplex",
+        "*bipartite",
+        "*states",
+    ];
+    Ok(lines.peek().is_some_and(|line| keywords.iter().any(|keyword| starts(line, keyword)))
+        || lines.take(10).any(|line| starts(line, "*vertices")))
+}
+
+fn is_comment(line: &str) -> bool {
+    matches!(line.as_bytes().first(), None | Some(b'%' | b'#'))
 }
 
 #[derive(Clone, PartialEq)]
@@ -24,6 +42,10 @@ enum Section {
     Vertices,
     Pairs,
     Lists,
+    /// Infomap's `layer node node`, `layer node layer` and `layer node layer node`.
+    Intra,
+    Inter,
+    Multilayer,
     Matrix,
     /// A partition or vector of a project file, which becomes an attribute of this name.
     Values(String),
@@ -33,6 +55,8 @@ struct Parser<'a> {
     source: &'a Source,
     declared: Declared<'a>,
     count: Option<u32>,
+    /// Whether vertices have any numbers, as Infomap allows, rather than 1 to `count`.
+    any_numbers: bool,
     /// In a two-mode network, the vertices of the first mode.
     first_mode: Option<u32>,
     section: Section,
@@ -47,11 +71,12 @@ struct Parser<'a> {
 
 pub(super) fn parse(source: &Source, options: &ReadOptions) -> Result<Parsed> {
     let (count, first_mode, directed, relation, relation_names, cells, offset) = Default::default();
-    let declared = Declared::new(source);
+    let declared = Declared::new(source, options);
     let mut parser = Parser {
         source,
         declared,
         count,
+        any_numbers: true,
         first_mode,
         section: Section::Other,
         directed,
@@ -64,14 +89,17 @@ pub(super) fn parse(source: &Source, options: &ReadOptions) -> Result<Parsed> {
         let line = line.trim_ascii();
         parser.offset = offset;
         match (line.as_bytes().first(), &parser.section) {
-            (None | Some(b'%'), _) => {}
+            _ if is_comment(line) => {}
             (Some(b'*'), _) => parser.heading(line)?,
             (_, Section::Other) => {}
             (_, Section::Vertices) => parser.vertex(line)?,
             (_, Section::Pairs | Section::Lists) => parser.edges(line)?,
+            (_, Section::Intra | Section::Inter | Section::Multilayer) => {
+                parser.layered_edge(line)?
+            }
             (_, Section::Matrix) => parser.matrix_cells(line)?,
             (_, Section::Values(name)) => {
-                if parser.cells < u64::from(parser.count.unwrap_or(0)) {
+                if parser.cells < parser.declared.records.nodes.len() as u64 {
                     parser.declared.records.cells.set(parser.cells as u32, name, line);
                 }
                 parser.cells += 1;
@@ -79,16 +107,22 @@ pub(super) fn parse(source: &Source, options: &ReadOptions) -> Result<Parsed> {
         }
     }
     parser.end_section()?;
-    parser.count.ok_or_else(|| source.error("it has no *Vertices line", "check --input-format"))?;
+    if parser.count.is_none() && parser.declared.records.nodes.is_empty() {
+        return Err(source.error("it has no vertices", "check --input-format"));
+    }
     parser.declared.finish(false, options)
 }
 
 /// The first word of `text`, or what stands in quotes there.
 fn first_word(text: &str) -> Option<&str> {
-    match text.trim_ascii_start().strip_prefix('"') {
-        Some(rest) => rest.split_once('"').map(|(word, _)| word),
-        None => Some(text.split_ascii_whitespace().next().unwrap_or_default()),
-    }
+    let Some(rest) = text.trim_ascii_start().strip_prefix('"') else {
+        return Some(text.split_ascii_whitespace().next().unwrap_or_default());
+    };
+    // networkx leaves the quotes within a label as they are. The closing one ends a word, and has only pairs after it.
+    let quotes: Vec<usize> = rest.match_indices('"').map(|(at, _)| at).collect();
+    let ends_word = |&&at: &&usize| rest.as_bytes().get(at + 1).is_none_or(u8::is_ascii_whitespace);
+    let end = quotes.iter().rev().step_by(2).rfind(ends_word).or(quotes.first())?;
+    Some(&rest[..*end])
 }
 
 impl Parser<'_> {
@@ -96,8 +130,32 @@ impl Parser<'_> {
         self.source.error_at(self.offset, cause, help)
     }
 
-    fn node(&self, word: &str) -> Result<u32> {
-        node_number(word, self.count.unwrap_or(0), self.source, self.offset)
+    /// The row of the vertex numbered `word`. Where no count is given, its first mention declares it.
+    #[inline]
+    fn row(&mut self, word: &str) -> Result<u32> {
+        if !self.any_numbers {
+            return Ok(node_number(word, self.count.unwrap_or(0), self.source, self.offset)? - 1);
+        }
+        let number = word.parse::<u64>().map_err(|_| {
+            self.error(format!("{} is not a node's number", quote(word)), "mend the line")
+        })?;
+        match self.declared.row(&number.to_string()) {
+            Some(row) => Ok(row),
+            None if self.count.is_none() || self.section == Section::Vertices => {
+                self.declared.node(&number.to_string(), self.offset)
+            }
+            None => Err(self.error(
+                format!("no vertex has the number {number}"),
+                "mend the line, or list the vertex",
+            )),
+        }
+    }
+
+    /// The token of the vertex numbered `word`.
+    #[inline]
+    fn node(&mut self, word: &str) -> Result<u32> {
+        let row = self.row(word)?;
+        Ok(if self.any_numbers { self.declared.records.nodes[row as usize] } else { row + 1 })
     }
 
     /// The rows and columns of a matrix, and the vertex before its first column.
@@ -123,21 +181,37 @@ impl Parser<'_> {
     fn heading(&mut self, line: &str) -> Result<()> {
         self.end_section()?;
         let (keyword, rest) = line.split_at(line.find([' ', '\t', ':']).unwrap_or(line.len()));
+        let has_started = self.count.is_some() || !self.declared.records.nodes.is_empty();
         let (section, directed) = match keyword.to_ascii_lowercase().as_str() {
             "*vertices"
                 if matches!(self.section, Section::Values(_))
-                    || (self.section == Section::Other && self.count.is_some()) =>
+                    || (self.section == Section::Other && has_started) =>
             {
                 return Ok(());
             }
-            "*vertices" | "*network" if self.count.is_some() => {
+            "*vertices" | "*network" if has_started => {
                 return Err(
                     self.error("a second network starts here", "keep one network in each file")
                 );
             }
             "*vertices" => (self.vertices(rest)?, false),
             "*arcs" => (Section::Pairs, true),
-            "*edges" => (Section::Pairs, false),
+            "*edges" | "*links" => (Section::Pairs, false),
+            "*bipartite" => {
+                self.declared
+                    .notes
+                    .push(format!("two sides, the second from vertex {}", quote(rest.trim())));
+                (Section::Pairs, false)
+            }
+            "*intra" => (Section::Intra, false),
+            "*inter" => (Section::Inter, false),
+            "*multilayer" | "*multiplex" => (Section::Multilayer, false),
+            "*matrix" if self.any_numbers => {
+                return Err(self.error(
+                    "a matrix needs vertices that count from 1",
+                    "give their count after *Vertices",
+                ));
+            }
             "*arcslist" => (Section::Lists, true),
             "*edgeslist" => (Section::Lists, false),
             "*matrix" => (Section::Matrix, self.first_mode.is_none()),
@@ -169,8 +243,21 @@ impl Parser<'_> {
 
     fn vertices(&mut self, counts: &str) -> Result<Section> {
         let mut words = counts.split_ascii_whitespace();
-        let count = node_count(words.next().unwrap_or_default(), self.source, self.offset)?;
+        let Some(count) = words.next() else { return Ok(Section::Vertices) };
+        let count = node_count(count, self.source, self.offset)?;
         self.count = Some(count);
+        let lines = self.source.lines(self.offset..self.source.text().len()).skip(1);
+        let listed =
+            lines.map(|(_, line)| line.trim_ascii()).take_while(|line| !line.starts_with('*'));
+        let numbers =
+            listed.filter_map(|line| line.split_ascii_whitespace().next()?.parse::<u64>().ok());
+        let (listed, beyond) = numbers.fold((0_u64, false), |(listed, beyond), number| {
+            (listed + 1, beyond || number == 0 || number > count.into())
+        });
+        self.any_numbers = beyond && listed == u64::from(count);
+        if self.any_numbers {
+            return Ok(Section::Vertices);
+        }
         self.first_mode = words
             .next()
             .filter(|&word| word != "0" && !word.starts_with('%'))
@@ -183,11 +270,15 @@ impl Parser<'_> {
     fn vertex(&mut self, line: &str) -> Result<()> {
         let (number, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
         let (row, label) = (
-            self.node(number)? - 1,
+            self.row(number)?,
             first_word(rest).ok_or_else(|| self.error("a quote is never closed", "close it"))?,
         );
         if !label.is_empty() {
-            self.declared.records.cells.set(row, "label", label);
+            self.declared.records.cells.set(
+                row,
+                "label",
+                &html_escape::decode_html_entities(label),
+            );
         }
         Ok(())
     }
@@ -200,7 +291,8 @@ impl Parser<'_> {
         let source = self.node(words.next().unwrap_or_default())?;
         if self.section == Section::Lists {
             return words.try_for_each(|target| {
-                self.push(source, self.node(target.trim_start_matches('-'))?, None, relation)
+                let target = self.node(target.trim_start_matches('-'))?;
+                self.push(source, target, None, relation)
             });
         }
         let target = self.node(words.next().unwrap_or_default())?;
@@ -217,6 +309,26 @@ impl Parser<'_> {
             self.declared.unused("time intervals");
         }
         self.push(source, target, weight, relation)
+    }
+
+    fn layered_edge(&mut self, line: &str) -> Result<()> {
+        let words: Vec<&str> = line.split_ascii_whitespace().take(6).collect();
+        let (layers, ends, rest) = match (&self.section, &words[..]) {
+            (Section::Intra, &[layer, u, v, ref rest @ ..]) => ([layer; 2], [u, v], rest),
+            (Section::Inter, &[from, u, to, ref rest @ ..]) => ([from, to], [u; 2], rest),
+            (Section::Multilayer, &[from, u, to, v, ref rest @ ..]) => ([from, to], [u, v], rest),
+            _ => {
+                return Err(
+                    self.error(format!("the link {} is too short", quote(line)), "mend the line")
+                );
+            }
+        };
+        let (source, target) = (self.node(ends[0])?, self.node(ends[1])?);
+        let weight = rest.first().map(|word| weight(word, self.source, self.offset)).transpose()?;
+        if self.declared.skips_coupling(ends, layers) {
+            return Ok(());
+        }
+        self.push(source, target, weight, Some(&layer_between(layers[0], layers[1])))
     }
 
     fn matrix_cells(&mut self, line: &str) -> Result<()> {

@@ -111,7 +111,9 @@ impl Dialect {
         for line in sample.iter_mut().filter(|_| dialect.dictionaries) {
             line.truncate(dictionary_start(line).unwrap_or(line.len()));
         }
-        dialect.delimiter = options.delimiter.or(told).unwrap_or_else(|| guess_delimiter(&sample));
+        let of_sheet = source.sheet.as_ref().map(|_| Delimiter::Byte(b','));
+        dialect.delimiter =
+            of_sheet.or(options.delimiter).or(told).unwrap_or_else(|| guess_delimiter(&sample));
         dialect
     }
 

@@ -13,6 +13,24 @@ pub enum Decimal {
     Comma,
 }
 
+impl Decimal {
+    /// A number with this mark, whose thousands are grouped properly or not at all.
+    pub(in crate::read) fn number(self, text: &str) -> Option<f64> {
+        let (mark, other) = if self == Self::Point { ('.', ',') } else { (',', '.') };
+        let (whole, fraction) = text.split_once(mark).unwrap_or((text, ""));
+        let separators = [other, ' ', '\u{a0}', '\u{202f}', '\''];
+        let Some((first, rest)) = whole.split_once(separators) else {
+            return if self == Self::Point { number(text) } else { number_with_either_mark(text) };
+        };
+        let first = first.trim_start_matches(['-', '+']);
+        let is_grouped = (1..=3).contains(&first.len())
+            && !first.starts_with('0')
+            && rest.split(separators).all(|group| group.len() == 3);
+        number(&format!("{}.{fraction}0", whole.replace(separators, "")))
+            .filter(|_| is_grouped && !fraction.contains(['e', 'E']))
+    }
+}
+
 /// A finite number as programs write it.
 #[inline]
 pub(in crate::read) fn number(text: &str) -> Option<f64> {

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::dialect::{Delimiter, Dialect, SAMPLE_LINES};
-use crate::error::Result;
+use crate::error::{Result, counted};
 use crate::read::limits;
 use crate::read::source::{Source, line_end};
 
@@ -28,6 +28,30 @@ impl Row<'_> {
     #[inline]
     pub fn get(&self, column: usize) -> &str {
         self.fields.get(column).map_or("", |field| field)
+    }
+
+    /// Whether the field in `column` stood in quotes in `source`.
+    pub fn is_quoted(&self, column: usize, source: &Source) -> bool {
+        match self.fields.get(column) {
+            Some(Cow::Borrowed(field)) => source.text()
+                [..field.as_ptr().addr() - source.text().as_ptr().addr()]
+                .ends_with('"'),
+            // Only a doubled quote makes a copy.
+            other => other.is_some(),
+        }
+    }
+
+    /// Stops if the row has more fields than `header` has names.
+    pub fn check_width(&self, header: &Row, source: &Source) -> Result<()> {
+        if self.fields.len() <= header.fields.len() {
+            return Ok(());
+        }
+        let cause = format!(
+            "{} under a header of {}",
+            counted(self.fields.len(), "field"),
+            header.fields.len()
+        );
+        Err(source.error_at(self.start, cause, "put quotes around values that hold the delimiter"))
     }
 }
 
@@ -75,6 +99,12 @@ impl<'a> Rows<'a> {
             sample.push(row.clone());
         }
         Ok(sample)
+    }
+
+    /// A note of the comments so far, for formats in which a name might be taken for one.
+    pub fn comment_note(&self) -> Option<String> {
+        (self.comment_count > 0)
+            .then(|| format!("{} skipped", counted(self.comment_count, "comment line")))
     }
 
     /// The bytes not yet read.

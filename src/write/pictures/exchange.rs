@@ -174,6 +174,17 @@ impl Picture<'_> {
             "<key id=\"weight\" for=\"edge\" attr.name=\"weight\" attr.type=\"double\"/>\n<graph edgedefault=\"{}\">",
             self.direction()
         )?;
+        // The schema's ids are name tokens. Serial ones give way to the labels again on reading.
+        let is_token = |letter: char| {
+            letter.is_ascii_alphanumeric()
+                || "._-:".contains(letter)
+                || (letter >= 'À' && letter.is_alphabetic())
+        };
+        let names_are_ids =
+            self.subject.network.names.iter().all(|name| name.chars().all(is_token));
+        let id = |node: u32, name: &str| {
+            if names_are_ids { name.to_owned() } else { format!("n{node}") }
+        };
         self.write_nodes(out, |out, node, name| {
             let ([x, y, size], colour) = self.looks(node);
             let ([x, y, size], [r, g, b]) = (
@@ -190,14 +201,15 @@ impl Picture<'_> {
                 b,
                 colour.to_owned(),
             ]);
-            write!(out, r#"<node id="{name}">"#)?;
+            write!(out, r#"<node id="{}">"#, id(node, name))?;
             drawn
                 .chain(self.values(node).map(|(column, value)| (columns[column].0.as_str(), value)))
                 .try_for_each(|(key, value)| write!(out, r#"<data key="{key}">{value}</data>"#))?;
             writeln!(out, "</node>")
         })?;
         let is_weighted = self.subject.network.graph.is_weighted();
-        self.write_edges(out, |out, _, [source, target], weight| {
+        self.write_edges(out, |out, [u, v], [source, target], weight| {
+            let [source, target] = [id(u, source), id(v, target)];
             write!(out, r#"<edge source="{source}" target="{target}""#)?;
             if is_weighted {
                 writeln!(out, r#"><data key="weight">{weight:?}</data></edge>"#)

@@ -123,7 +123,12 @@ impl Columns {
 
     /// The roles that the names in a header give away.
     pub(super) fn named(header: &[impl AsRef<str>]) -> Self {
-        let header: Vec<String> = header.iter().map(|name| simplified(name.as_ref())).collect();
+        // Without Neo4j's underscore, `start` and `end` are as often times.
+        let plain = |name: &str| match name {
+            "_start" | "_end" => simplified(name) + "id",
+            name => simplified(name),
+        };
+        let header: Vec<String> = header.iter().map(|name| plain(name.as_ref())).collect();
         let mut roles = vec![None; header.len()];
         for (role, names) in NAMES {
             if let Some(column) =
@@ -145,6 +150,20 @@ impl Columns {
             }
         }
         self
+    }
+
+    /// Makes `column`, if any, the weight in place of another.
+    pub(super) fn with_weight(self, column: Option<usize>) -> Self {
+        let Some(column) = column else { return self };
+        let mut roles = self.without(Role::Weight).0;
+        roles.resize(roles.len().max(column + 1), None);
+        roles[column] = Some(Role::Weight);
+        Self(roles)
+    }
+
+    /// The same roles after `skipped` columns without one.
+    pub(super) fn after(self, skipped: usize) -> Self {
+        Self([vec![None; skipped], self.0].concat())
     }
 
     pub(super) fn without(mut self, role: Role) -> Self {

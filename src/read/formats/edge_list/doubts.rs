@@ -8,7 +8,7 @@ use crate::error::quote;
 use crate::network::{Merged, Network};
 use crate::read::interner::FIRST_TEXT;
 use crate::read::records::Doubt;
-use crate::read::table::{number, simplified};
+use crate::read::table::{Delimiter, Row, number, simplified};
 
 const SEPARATORS: [char; 7] = [' ', '\t', ',', ';', '|', '\u{a0}', '\u{3000}'];
 
@@ -22,7 +22,13 @@ fn doubt(
     help: &str,
     is_wrong: impl Fn(&Network, &Merged) -> bool + Send + 'static,
 ) -> Doubt {
-    Doubt { is_wrong: Box::new(is_wrong), offset, cause, help: help.to_owned() }
+    Doubt {
+        is_wrong: Box::new(is_wrong),
+        stops: true,
+        offset: Some(offset),
+        cause,
+        help: help.to_owned(),
+    }
 }
 
 /// Comments that are edges between hashtags.
@@ -69,6 +75,55 @@ pub(super) fn lone_names(piece: &Piece) -> impl Iterator<Item = Doubt> {
             let is_node = |field: &String| network.names.find(field).is_some();
             fields.len() > 1 && (merged.records == 0 || fields[..2].iter().any(is_node) || fields[..2].iter().all(|field| number(field).is_some()))
         })
+    })
+}
+
+/// A first row that is a header of unknown names, and so would be two nodes joined only to each other.
+pub(super) fn first_row(row: &Row, delimiter: Delimiter) -> Vec<Doubt> {
+    let names = [0, 1].map(|column| row.get(column).to_owned());
+    let is_word = |name: &String| name.chars().filter(|letter| letter.is_alphabetic()).count() > 2;
+    if !names.iter().all(is_word) || row.fields.len() > 2 && number(row.get(2)).is_some() {
+        return Vec::new();
+    }
+    let [first, second] = names.each_ref().map(|name| quote(name));
+    let cause = format!("{first} and {second} are on no other line, so they may be a header");
+    // How many pairs stand apart, if this one does.
+    let lone_pairs = move |network: &Network| {
+        let graph = &network.graph;
+        let is_paired = |node: u32| matches!(graph.neighbours(node), &[other] if graph.neighbours(other).len() == 1);
+        let is_lone = network.names.find(&names[0]).is_some_and(is_paired);
+        is_lone.then(|| (0..graph.node_count() as u32).filter(|&node| is_paired(node)).count() / 2)
+    };
+    let with_test = |stops: bool| {
+        let lone_pairs = lone_pairs.clone();
+        let is_wrong = move |network: &Network, merged: &Merged| {
+            lone_pairs(network)
+                .is_some_and(|pairs| 2 * pairs < merged.edges && (pairs == 1 || !stops))
+        };
+        Doubt {
+            stops,
+            ..doubt(row.start, cause.clone(), "say which: --header or --no-header", is_wrong)
+        }
+    };
+    // Lists with spaces seldom have a header, and where other pairs stand apart this may be one more.
+    (delimiter != Delimiter::Whitespace)
+        .then(|| with_test(true))
+        .into_iter()
+        .chain([with_test(false)])
+        .collect()
+}
+
+/// Names that may be a program's mark for no name.
+pub(super) fn missing_values(na_is_settled: bool) -> impl Iterator<Item = Doubt> {
+    let marks = ["NA", "<NA>", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "None"];
+    marks.into_iter().skip(usize::from(na_is_settled)).map(|mark| {
+        let cause = format!("{} is taken for a node's name", quote(mark));
+        let help = "if it means that there is none, empty those cells";
+        Doubt {
+            stops: false,
+            offset: None,
+            ..doubt(0, cause, help, move |network, _| network.names.find(mark).is_some())
+        }
     })
 }
 

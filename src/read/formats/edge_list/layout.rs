@@ -1,38 +1,18 @@
 //! Finding an edge list's header and columns from its first rows.
 
 use super::columns::{Columns, Role};
-use crate::error::{Result, counted, printable, quote};
+use super::header::{
+    commented_header, find_header, is_number, names_two_nodes, only_counts_columns,
+};
+use super::konect::{Konect, Sides};
+use crate::error::{Result, counted, printable, quote, suggest};
+use crate::network::is_whole_number;
 use crate::read::ReadOptions;
 use crate::read::source::Source;
-use crate::read::table::{Dialect, Row, Rows, number_with_either_mark, simplified};
+use crate::read::table::{Dialect, Row, Rows, is_node_column, simplified};
 
 pub(super) const NAME_THE_COLUMNS: &str = "name the columns, as in --columns source,target,weight or \
     --columns layer,source,target,weight or --columns source,target,time; skip leaves one out";
-/// A header is looked for among this many rows.
-const HEADER_ROWS: usize = 30;
-/// Words that name a column of nodes, and hardly ever a node.
-const NODE_WORDS: [&str; 20] = [
-    "node",
-    "vertex",
-    "id",
-    "name",
-    "user",
-    "person",
-    "friend",
-    "actor",
-    "author",
-    "character",
-    "follower",
-    "followee",
-    "gene",
-    "protein",
-    "parent",
-    "child",
-    "start",
-    "end",
-    "head",
-    "tail",
-];
 
 pub(super) struct Layout<'a> {
     pub columns: Columns,
@@ -40,50 +20,34 @@ pub(super) struct Layout<'a> {
     /// Whether a third column was taken for the weight only because it is third.
     pub guessed: bool,
     pub konect: Option<Konect>,
+    /// The first row, if it was taken for an edge without any sign of a header.
+    pub first_edge: Option<Row<'a>>,
+    /// Whether the weight is the column that the user named.
+    pub weight_is_named: bool,
+    /// Whether text stands in quotes, as R writes it, so that `NA` without them is no name.
+    pub bare_na_is_missing: bool,
+    /// Which end has the other's whole numbers as `2.0`, as pandas writes a column with a gap.
+    pub decimal_end: Option<usize>,
+    /// Whether rows without ends describe nodes, as in Neo4j's export.
+    pub has_node_rows: bool,
     pub notes: Vec<String>,
 }
 
-/// What the first line of a KONECT file declares.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Konect {
-    Undirected,
-    Directed,
-    /// The two columns number different nodes.
-    Bipartite,
-}
-
-pub(super) fn konect(source: &Source) -> Option<Konect> {
-    const KINDS: [&str; 12] = [
-        "unweighted",
-        "positive",
-        "posweighted",
-        "signed",
-        "multisigned",
-        "weighted",
-        "multiweighted",
-        "dynamic",
-        "multiposweighted",
-        "rating",
-        "multirating",
-        "temporal",
-    ];
-    let mut words = source.all_lines().next()?.1.strip_prefix('%')?.split_ascii_whitespace();
-    let kinds =
-        [("sym", Konect::Undirected), ("asym", Konect::Directed), ("bip", Konect::Bipartite)];
-    let first = words.next()?;
-    kinds
-        .into_iter()
-        .find(|kind| kind.0 == first && words.next().is_some_and(|word| KINDS.contains(&word)))
-        .map(|kind| kind.1)
-}
-
 impl<'a> Layout<'a> {
+    pub fn sides(&self) -> Option<Sides> {
+        self.konect.map(|konect| konect.sides)
+    }
+
     pub fn find(source: &'a Source, dialect: &'a Dialect, options: &ReadOptions) -> Result<Self> {
         let sample = Rows::sample(source, dialect)?;
-        let konect = konect(source);
+        let konect = Konect::of(source);
         let place = match options.table.header {
             Some(false) => None,
-            Some(true) => find_header(&sample, options).or((!sample.is_empty()).then_some(0)),
+            Some(true) => find_header(&sample, options).or_else(|| {
+                (!sample.is_empty()
+                    && commented_header(source, dialect, &sample, options).is_none())
+                .then_some(0)
+            }),
             None => find_header(&sample, options).filter(|_| konect.is_none()),
         };
         let body = &sample[place.map_or(0, |place| place + 1)..];
@@ -96,15 +60,37 @@ impl<'a> Layout<'a> {
                 .filter(|&above| above > 0)
                 .map(|above| format!("{} above it skipped", counted(above, "line"))),
         );
-        let named = match &header {
+        let named: Option<Vec<String>> = match &header {
             Some(header) => Some(header.fields.iter().map(|name| name.to_string()).collect()),
-            None if options.table.header.is_none() => {
-                commented_header(source, sample.first(), width)
-            }
-            None => None,
+            None if options.table.header == Some(false) || konect.is_some() => None,
+            None => commented_header(source, dialect, body, options),
         };
+        if named.is_some() && header.is_none() {
+            notes[0] = "header in a comment".to_owned();
+        }
+        // pandas leaves the heading of its row numbers empty, and R leaves it out.
+        let named = named.map(|mut names| {
+            let has_index =
+                |row: &Row| row.fields.len() == names.len() + 1 && is_whole_number(row.get(0));
+            let is_counted =
+                body.iter().zip(1..).all(|(row, count)| row.get(0) == count.to_string());
+            if !body.is_empty()
+                && body.iter().all(has_index)
+                && (is_counted || body[0].is_quoted(0, source))
+            {
+                names.insert(0, String::new());
+            }
+            names
+        });
+        let weight = options.weight.as_deref().zip(named.as_deref());
+        let weight =
+            weight.map(|(wanted, names)| column_named(wanted, names, source)).transpose()?;
+        let is_counted = header.as_ref().is_some_and(|header| {
+            header.fields.len() <= 3 + usize::from(header.get(0).is_empty())
+                && only_counts_columns(header, body)
+        });
         let mut guessed = false;
-        let columns = match (&options.columns, named) {
+        let columns = match (&options.columns, &named) {
             (Some(given), _)
                 if width < given.count()
                     && width > 1
@@ -122,8 +108,13 @@ impl<'a> Layout<'a> {
                     "check --columns and --delimiter",
                 ));
             }
-            (Some(given), _) => given.clone(),
-            (None, Some(names)) => by_names(&names, body, source, &mut notes)?,
+            (Some(given), _) => given.clone().with_weight(weight),
+            (None, Some(names)) if is_counted && weight.is_none() => {
+                let index = usize::from(names[0].is_empty());
+                guessed = names.len() - index == 3;
+                Columns::usual(names.len() - index).after(index)
+            }
+            (None, Some(names)) => by_names(names, weight, body, source, &mut notes)?,
             (None, None) if konect.is_some() => Columns::usual(width.clamp(3, 4)),
             (None, None) => {
                 if let Some(row) = body.iter().find(|row| row.fields.len() > 3) {
@@ -134,132 +125,97 @@ impl<'a> Layout<'a> {
                     return Err(source.error_at(
                         row.start,
                         cause,
-                        format!("{NAME_THE_COLUMNS}; put quotes around names with spaces"),
+                        format!("{NAME_THE_COLUMNS}; put quotes around names with spaces; for another kind of table, pass --input-format adjacency or incidence"),
                     ));
                 }
                 guessed = true;
                 Columns::usual(3)
             }
         };
+        let (Some(first), Some(second)) = (columns.of(Role::Source), columns.of(Role::Target))
+        else {
+            return Err(source
+                .error("--weight names the column of the source or the target", "name another"));
+        };
         if !guessed {
             notes.push(format!("columns {}", columns.spelled()));
         }
-        Ok(Self { columns, header, guessed, konect, notes })
+        let ends = [first, second];
+        let decimal_end = decimal_end(body, ends);
+        notes.extend(
+            decimal_end.map(|_| "whole numbers like 2.0 in one column taken as 2".to_owned()),
+        );
+        let lacks_ends = |row: &Row| ends.iter().all(|&end| row.get(end).is_empty());
+        let has_node_rows = header.as_ref().is_some_and(|header| {
+            is_node_column(header.get(0))
+                && body.iter().any(lacks_ends)
+                && body.iter().all(|row| lacks_ends(row) != row.get(0).is_empty())
+        });
+        Ok(Self {
+            first_edge: body
+                .first()
+                .filter(|_| named.is_none() && konect.is_none() && ends == [0, 1])
+                .cloned(),
+            weight_is_named: weight.is_some(),
+            bare_na_is_missing: quotes_text(header.as_ref(), body, ends, source),
+            columns,
+            header,
+            guessed,
+            konect,
+            decimal_end,
+            has_node_rows,
+            notes,
+        })
     }
 }
 
-fn is_number(field: &str) -> bool {
-    number_with_either_mark(field).is_some()
+fn column_named(wanted: &str, names: &[String], source: &Source) -> Result<usize> {
+    let exact = names.iter().position(|name| name == wanted);
+    exact.or_else(|| names.iter().position(|name| name.eq_ignore_ascii_case(wanted))).ok_or_else(
+        || {
+            let cause = format!("the header has no column {}", quote(wanted));
+            source.error(cause, suggest(wanted, names.iter().map(String::as_str)))
+        },
+    )
 }
 
-fn find_header(sample: &[Row], options: &ReadOptions) -> Option<usize> {
-    let (first, second) = options
-        .columns
-        .as_ref()
-        .and_then(|given| given.of(Role::Source).zip(given.of(Role::Target)))
-        .unwrap_or((0, 1));
-    // A column's name is no node's name, though the whole header may come again in joined files.
-    let recurs = |place: usize, name: &str| {
-        let others = sample.iter().filter(|row| row.fields != sample[place].fields);
-        others.skip(place).any(|row| row.fields.iter().any(|field| field == name))
+/// Whether all text among the ends and their headings is in quotes, and there is some.
+fn quotes_text(header: Option<&Row>, body: &[Row], ends: [usize; 2], source: &Source) -> bool {
+    let cells = header.into_iter().chain(body).flat_map(|row| ends.map(|end| (row, end)));
+    let mut texts =
+        cells.filter(|&(row, end)| !["", "NA"].contains(&row.get(end)) && !is_number(row.get(end)));
+    body.first().is_some_and(|first| source.text()[..first.end].contains('"'))
+        && texts.clone().next().is_some()
+        && texts.all(|(row, end)| row.is_quoted(end, source))
+}
+
+/// The end whose every name is like `2.0`, while the other's is like `2`.
+fn decimal_end(body: &[Row], ends: [usize; 2]) -> Option<usize> {
+    let all_end_in = |end: usize, suffix: &str| {
+        let mut names =
+            body.iter().map(|row| row.get(ends[end])).filter(|name| !name.is_empty()).peekable();
+        names.peek().is_some()
+            && names.all(|name| name.strip_suffix(suffix).is_some_and(is_whole_number))
     };
-    let by_name = (0..sample.len().min(HEADER_ROWS)).find(|&place| {
-        let (row, columns) = (&sample[place], Columns::named(&sample[place].fields));
-        let ends = columns
-            .of(Role::Source)
-            .zip(columns.of(Role::Target))
-            .or_else(|| names_two_nodes(row, &sample[place + 1..]))
-            // A header that lacks an end is still a header, and the lack an error.
-            .or_else(|| {
-                (row.fields.len() > 1
-                    && (0..row.fields.len())
-                        .all(|column| columns.is_used(column) && row.get(column).len() > 1))
-                .then_some((0, 1))
-            });
-        ends.is_some_and(|(a, b)| !recurs(place, row.get(a)) && !recurs(place, row.get(b)))
-    });
-    by_name.or_else(|| {
-        // Otherwise a header is words above a column of numbers.
-        let above_numbers = |columns: &[usize]| {
-            let numeric = |row: &Row| {
-                columns
-                    .iter()
-                    .all(|&column| row.get(column).is_empty() || is_number(row.get(column)))
-            };
-            let place = sample.iter().rposition(|row| !numeric(row))?;
-            let words = |row: &Row| !is_number(row.get(first)) && !is_number(row.get(second));
-            let has_numbers = sample[place + 1..].iter().any(|row| !row.get(columns[0]).is_empty());
-            let is_header = place < HEADER_ROWS
-                && has_numbers
-                && sample[..=place].iter().all(words)
-                && sample[place].fields.len() > 1;
-            (is_header
-                && !recurs(place, sample[place].get(first))
-                && !recurs(place, sample[place].get(second)))
-            .then_some(place)
-        };
-        let names_a_role = |&place: &usize| place == 0 && !super::names_no_role(&sample[0]);
-        above_numbers(&[first, second]).or_else(|| above_numbers(&[2]).filter(names_a_role))
-    })
-}
-
-/// The columns of a header like `node_1,node_2` or `user,friend`.
-fn names_two_nodes(row: &Row, below: &[Row]) -> Option<(usize, usize)> {
-    let stem = |column: usize| {
-        let name = simplified(row.get(column));
-        let stems = [
-            name.as_str(),
-            name.trim_end_matches(['1', '2', 'a', 'b']),
-            name.trim_end_matches("id"),
-        ];
-        stems.into_iter().find_map(|stem| NODE_WORDS.into_iter().find(|&word| word == stem))
-    };
-    let first = usize::from(row.get(0).is_empty());
-    let stems = [stem(first)?, stem(first + 1)?];
-    let is_alike = |field: &str| stems.iter().any(|stem| simplified(field).starts_with(stem));
-    let others = below.iter().filter(|other| other.fields != row.fields);
-    (!below.is_empty() && !others.take(20).any(|other| is_alike(other.get(first))))
-        .then_some((first, first + 1))
-}
-
-/// The names in a comment such as `# source target time` just above the first row.
-fn commented_header(source: &Source, first: Option<&Row>, width: usize) -> Option<Vec<String>> {
-    let (_, line) =
-        source.lines(0..first?.start).filter(|(_, line)| !line.trim().is_empty()).last()?;
-    let names: Vec<String> = line
-        .split([' ', '\t', ',', ';', '#', '%'])
-        .filter(|name| !name.is_empty())
-        .map(str::to_owned)
-        .collect();
-    let columns = Columns::named(&names);
-    (width > 2
-        && names.len() == width
-        && columns.has_ends()
-        && (0..width).all(|column| columns.is_used(column)))
-    .then_some(names)
+    (0..2).find(|&end| all_end_in(end, ".0") && all_end_in(1 - end, ""))
 }
 
 fn by_names(
     names: &[String],
+    weight: Option<usize>,
     body: &[Row],
     source: &Source,
     notes: &mut Vec<String>,
 ) -> Result<Columns> {
-    // pandas leaves the heading of its row numbers empty, and R leaves it out.
-    let unnamed_index = !body.is_empty()
-        && body.iter().zip(1..).all(|(row, count)| {
-            row.fields.len() == names.len() + 1 && row.get(0) == count.to_string()
-        });
-    let names: Vec<&str> =
-        unnamed_index.then_some("").into_iter().chain(names.iter().map(String::as_str)).collect();
-    let mut columns = Columns::named(&names);
+    let names: Vec<&str> = names.iter().map(String::as_str).collect();
+    let mut columns = Columns::named(&names).with_weight(weight);
     let unknown = |columns: &Columns| {
         (0..names.len())
             .filter(|&column| !columns.is_used(column) && !names[column].is_empty())
             .map(|column| names[column])
             .collect::<Vec<_>>()
     };
-    if !columns.has_ends() {
+    if !columns.has_ends() && !Columns::named(&names).has_ends() {
         let first = usize::from(names[0].is_empty());
         let spare = unknown(&columns).len()
             + usize::from(columns.of(Role::Source).is_some() || columns.of(Role::Target).is_some());
@@ -293,7 +249,7 @@ fn by_names(
     let unused = unknown(&columns);
     if !unused.is_empty() {
         notes.push(format!(
-            "not used: {} (--columns overrules)",
+            "not used: {} (--weight and --columns overrule)",
             printable(&unused[..unused.len().min(8)].join(", "))
         ));
     }

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::columns::Role;
-use super::layout::{Konect, Layout, NAME_THE_COLUMNS};
+use super::konect::Sides;
+use super::layout::{Layout, NAME_THE_COLUMNS};
 use crate::error::{Result, counted, quote};
 use crate::read::ReadOptions;
 use crate::read::interner::leading_number;
@@ -25,6 +26,7 @@ pub(super) struct Piece<'a> {
     /// Lines of one name that holds something like a delimiter.
     pub odd_names: Vec<(usize, String)>,
     pub repeated_headers: usize,
+    pub missing_ends: usize,
     pub with_weight: usize,
     /// Edges that a `Type` column calls undirected, and whether it calls any directed.
     pub undirected: Vec<usize>,
@@ -47,7 +49,8 @@ impl<'a> Reader<'a> {
             [Role::Source, Role::Target, Role::Weight, Role::Time, Role::Layer, Role::Kind]
                 .map(|role| columns.of(role));
         let bare_pairs = matches!(places, [Some(0), Some(1), _, None, None, None])
-            && self.layout.konect != Some(Konect::Bipartite);
+            && self.layout.sides() != Some(Sides::Two)
+            && self.layout.decimal_end.is_none();
         let mut piece =
             Piece { numbers: Numbers::new(self.options.table.decimal), ..Piece::default() };
         let (mut rows, mut row) = (Rows::new(self.source, self.dialect, span), Row::default());
@@ -55,7 +58,9 @@ impl<'a> Reader<'a> {
             if bare_pairs {
                 rows.position +=
                     read_number_pairs(rows.rest(), self.dialect.delimiter, &mut piece.records);
-                if let Some(pair @ [source, target]) = rows.bare_pair() {
+                if !self.layout.bare_na_is_missing
+                    && let Some(pair @ [source, target]) = rows.bare_pair()
+                {
                     if self.layout.header.as_ref().is_some_and(|header| header.fields == pair) {
                         piece.repeated_headers += 1;
                     } else {
@@ -94,8 +99,30 @@ impl<'a> Reader<'a> {
                 &format!("put quotes around names that hold the delimiter, or {NAME_THE_COLUMNS}"),
             );
         }
+        let mut ends = [source, target];
+        if let Some(end) = self.layout.decimal_end {
+            ends[end] = ends[end].strip_suffix(".0").unwrap_or(ends[end]);
+        }
+        if self.layout.bare_na_is_missing && ends.contains(&"NA") {
+            let is_missing = |end: usize| {
+                ends[end] == "NA"
+                    && places[end].is_some_and(|column| !row.is_quoted(column, self.source))
+            };
+            let missing = (0..2).filter(|&end| is_missing(end)).count();
+            if missing > 0 {
+                piece.missing_ends += missing;
+                (0..2)
+                    .filter(|&end| !is_missing(end) && !ends[end].is_empty())
+                    .for_each(|end| _ = piece.records.push_node(ends[end]));
+                return Ok(());
+            }
+        }
+        let [source, target] = ends;
         if source.is_empty() || target.is_empty() {
-            let name = if row.fields.len() == 1 { row.get(0) } else { source };
+            if self.layout.has_node_rows && source == target {
+                return Ok(());
+            }
+            let name = if row.fields.len() == 1 && source.is_empty() { row.get(0) } else { source };
             if name.is_empty() || !weight.is_empty() {
                 let end = if source.is_empty() { "source" } else { "target" };
                 return fault(
@@ -112,7 +139,7 @@ impl<'a> Reader<'a> {
             return Ok(());
         }
         let weight = self.weight(weight, row.start, piece)?;
-        if self.layout.konect == Some(Konect::Bipartite) {
+        if self.layout.sides() == Some(Sides::Two) {
             piece.records.push_named(
                 &format!("L{source}"),
                 &format!("R{target}"),
@@ -151,8 +178,11 @@ impl<'a> Reader<'a> {
     #[inline]
     fn weight(&self, mut field: &str, offset: usize, piece: &mut Piece) -> Result<Option<f64>> {
         if field.starts_with('{') && self.dialect.dictionaries {
-            field = dictionary_weight(field);
-        } else if self.options.unweighted && !self.layout.guessed {
+            field = dictionary_value(field, self.options.weight.as_deref().unwrap_or("weight"));
+        } else if self.options.unweighted
+            && !self.layout.guessed
+            && !self.layout.konect.is_some_and(|konect| konect.changes)
+        {
             return Ok(None);
         }
         if field.is_empty() {
@@ -162,6 +192,7 @@ impl<'a> Reader<'a> {
         piece.numbers.read(field, offset).map(Some).ok_or_else(|| {
             let help = match field.contains([',', '\u{a0}', '\u{202f}', ' ']) && field.starts_with(|first: char| first.is_ascii_digit()) {
                 true => "for grouped thousands, say which is the decimal mark: --decimal point or --decimal comma".to_owned(),
+                false if self.layout.first_edge.as_ref().is_some_and(|first| first.start == offset) => format!("if this line is a header, pass --header; {NAME_THE_COLUMNS}"),
                 false => format!("mend the line, or {NAME_THE_COLUMNS}"),
             };
             self.source.error_at(offset, format!("weight {} is not a finite number", quote(field)), help)
@@ -169,13 +200,14 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// The weight in `{'weight': 2, …}` or `{'weight': np.float64(2.0)}`; empty if there is none.
-fn dictionary_weight(dictionary: &str) -> &str {
-    let Some((_, rest)) =
-        dictionary.split_once("'weight':").or_else(|| dictionary.split_once("\"weight\":"))
-    else {
-        return "";
+/// The value of `key` in `{'weight': 2, …}` or `{'weight': np.float64(2.0)}`; empty if there is none.
+fn dictionary_value<'d>(dictionary: &'d str, key: &str) -> &'d str {
+    let after = |(at, _): (usize, &str)| {
+        let rest =
+            dictionary.get(at + key.len()..)?.strip_prefix(['\'', '"'])?.strip_prefix(':')?;
+        dictionary[..at].ends_with(['\'', '"']).then_some(rest)
     };
+    let Some(rest) = dictionary.match_indices(key).find_map(after) else { return "" };
     let value = rest.split([',', '}']).next().unwrap_or_default().trim();
     value.split_once('(').map_or(value, |(_, inner)| inner.trim_end_matches(')')).trim_matches('\'')
 }
