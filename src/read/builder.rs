@@ -44,7 +44,7 @@ pub(super) fn build(
         Repeats::Auto if options.unweighted || whole.changes => Repeats::Auto,
         // Edges at different times or in different layers are not repeats: each counts.
         Repeats::Auto if has_times || whole.multigraph => Repeats::Sum,
-        Repeats::Auto if is_listed_by_weight(&pieces, whole.directed) => {
+        Repeats::Auto if is_listed_by_weight(&pieces) => {
             notes.push(
                 "each edge of weight w listed w times and taken once (--repeats overrules)"
                     .to_owned(),
@@ -136,14 +136,11 @@ fn grouped(
 
 /// Whether every edge of weight w has w records, as when a multigraph is given its own multiplicities
 /// for weights. Adding them up would square them.
-fn is_listed_by_weight(pieces: &[Records], directed: bool) -> bool {
+fn is_listed_by_weight(pieces: &[Records]) -> bool {
     let records = || {
         pieces.iter().flat_map(|piece| {
             let weighted = piece.edges.pairs.iter().zip(&piece.edges.weights).enumerate();
-            weighted.map(|(record, (&[u, v], &weight))| {
-                let pair = if directed { [u, v] } else { [u.min(v), u.max(v)] };
-                ((pair, piece.layers.get(record)), weight)
-            })
+            weighted.map(|(record, (&pair, &weight))| ((pair, piece.layers.get(record)), weight))
         })
     };
     // One heavy edge tells nearly every file apart, without a table of all.

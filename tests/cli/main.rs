@@ -4,6 +4,7 @@ mod attributed;
 mod commands;
 mod communities;
 mod every_method;
+mod exports;
 mod faults;
 mod formats;
 mod fuzzy;

@@ -185,8 +185,13 @@ pub(super) fn parse(source: &Source, options: &ReadOptions) -> Result<Parsed> {
     let (shape, _) = Shape::find(&sample, options.table.header)
         .ok_or_else(|| source.error("this is not a square table of numbers", HELP))?;
     let mut records = Records::default();
-    let mut columns: Vec<u32> =
-        shape.names.iter().flatten().map(|name| records.names.token(name)).collect();
+    let mut columns: Vec<u32> = shape
+        .names
+        .iter()
+        .flatten()
+        .filter(|_| !shape.rewritten)
+        .map(|name| records.names.token(name))
+        .collect();
     let mut unseen: HashMap<u32, bool> = columns.iter().map(|&token| (token, true)).collect();
     if unseen.len() < columns.len() {
         return Err(source.error("two columns have the same name", HELP));

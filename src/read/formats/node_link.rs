@@ -115,7 +115,11 @@ fn fields(raw: &RawValue, source: &Source) -> Result<(Map<String, Value>, usize)
     let mut fields = match value {
         Value::Object(fields) => fields,
         Value::Array(_) => {
-            return Err(source.error_at(offset, "a node or an edge is a list, not an object", HELP));
+            return Err(source.error_at(
+                offset,
+                "a node or an edge is a list, not an object",
+                HELP,
+            ));
         }
         id => Map::from_iter([("id".to_owned(), id)]),
     };

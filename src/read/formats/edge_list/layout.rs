@@ -208,22 +208,24 @@ fn by_names(
     notes: &mut Vec<String>,
 ) -> Result<Columns> {
     let names: Vec<&str> = names.iter().map(String::as_str).collect();
-    let mut columns = Columns::named(&names).with_weight(weight);
+    let header = Row { fields: names.iter().map(|&name| name.into()).collect(), ..Row::default() };
+    let (first, mut columns) = (usize::from(header.get(0).is_empty()), Columns::named(&names));
+    if names_two_nodes(&header, body).is_some() {
+        columns = columns.with_ends(first);
+    }
+    let had_ends = columns.has_ends();
+    columns = columns.with_weight(weight);
     let unknown = |columns: &Columns| {
         (0..names.len())
             .filter(|&column| !columns.is_used(column) && !names[column].is_empty())
             .map(|column| names[column])
             .collect::<Vec<_>>()
     };
-    if !columns.has_ends() && !Columns::named(&names).has_ends() {
-        let first = usize::from(names[0].is_empty());
+    if !had_ends {
         let spare = unknown(&columns).len()
             + usize::from(columns.of(Role::Source).is_some() || columns.of(Role::Target).is_some());
-        let header =
-            Row { fields: names.iter().map(|&name| name.into()).collect(), ..Row::default() };
-        let names_ends = spare == 2 || names_two_nodes(&header, body).is_some();
         columns = columns.with_ends(first);
-        if !names_ends || !columns.has_ends() {
+        if spare != 2 || !columns.has_ends() {
             let cause = format!(
                 "the header {} does not say which columns are the source and the target",
                 quote(&names.join(","))
