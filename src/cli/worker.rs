@@ -124,10 +124,15 @@ pub fn spawn(case: &Case, timeout: Option<f64>) -> Result<Outcome> {
         ));
     }
     Ok(serde_json::from_str(&result).map(Outcome::Done).unwrap_or_else(|_| {
-        Outcome::Failed(message.lines().find(|line| !line.is_empty()).map_or_else(
-            || format!("it ended with {status}"),
-            |line| line.trim_start_matches("error: ").to_owned(),
-        ))
+        Outcome::Failed(
+            message
+                .lines()
+                .find(|line| !line.is_empty() && !line.starts_with("warning: "))
+                .map_or_else(
+                    || format!("it ended with {status}"),
+                    |line| line.trim_start_matches("error: ").to_owned(),
+                ),
+        )
     }))
 }
 

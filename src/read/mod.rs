@@ -103,10 +103,10 @@ pub fn network_from(sources: Vec<Source>, options: &ReadOptions) -> Result<Input
     }
     let bytes = tables.iter().map(|source| source.text().len()).sum();
     let has_several = tables.len() > 1;
-    let (node_tables, sources): (Vec<_>, Vec<_>) =
+    let (mut node_tables, mut sources): (Vec<_>, Vec<_>) =
         tables.into_iter().partition(|source| has_several && node_table::is_one(source));
     if sources.is_empty() {
-        return Err(node_table::alone(&node_tables[0]));
+        sources.append(&mut node_tables);
     }
     let (mut pieces, mut doubts, mut kinds) = (Vec::new(), Vec::new(), Vec::new());
     let layered = sources.len() > 1;

@@ -12,9 +12,10 @@ use crate::error::{Error, Result, counted, quote};
 /// Rows of a title that may stand above the header.
 const MOST_TITLE_ROWS: usize = 6;
 
-/// Neo4j's header for importing has `personId:ID`.
+/// `user` and `actor` as often head a column of edges. Neo4j's header for importing has `personId:ID`.
 fn is_key(name: &str) -> bool {
-    is_node_column(name) || name.split('(').next().is_some_and(|name| name.ends_with(":ID"))
+    (is_node_column(name) && !["user", "actor"].contains(&simplified(name).as_str()))
+        || name.split('(').next().is_some_and(|name| name.ends_with(":ID"))
 }
 
 fn header(sample: &[Row]) -> Option<usize> {
@@ -52,7 +53,14 @@ pub(super) fn is_one(source: &Source) -> bool {
             let (header, below) = (&sample[place], &sample[place + 1..]);
             let is_matrix =
                 below.iter().all(|row| header.fields.iter().any(|name| name == row.get(0)));
-            !names_ends(header, below) && !is_matrix
+            // In a table of edges such as `node,group`, a node comes again.
+            let has_each_once = |(column, name): (usize, &std::borrow::Cow<str>)| {
+                let mut seen = HashSet::new();
+                is_key(name) && below.iter().all(|row| seen.insert(row.get(column)))
+            };
+            !names_ends(header, below)
+                && !is_matrix
+                && header.fields.iter().enumerate().any(has_each_once)
         })
 }
 

@@ -86,6 +86,9 @@ fn exports_have_the_right_counts() {
         assert_eq!((&info["nodes"], &info["edges"]), (&nodes.into(), &edges.into()), "{files}");
         assert!(account.contains(note) && !account.contains("warning"), "{files}: {account}");
     }
+    scratch.write("g", lines("user,item;1,7;1,8")).write("h", lines("user,item;2,7"));
+    assert_eq!(scratch.json("info g h")["layers"][0]["edges"], 2);
+    assert_eq!(scratch.json("info h h")["nodes"], 2);
     let found = scratch.json("detect gephi_nodes.csv gephi_edges.csv");
     assert_eq!(groups(&found), "Ada Ben Cyd Dan Eve|Fay Gus Hal Ivy Jon|Kim");
     assert_eq!(scratch.json("info gephi_nodes.csv gephi_edges.csv")["layers"], json!([]));
@@ -146,7 +149,9 @@ fn what_is_not_read_is_refused_with_its_true_cause() {
     scratch.fails("info gephi_adjlist.csv --columns source,target", &["--input-format adjacency"]);
     scratch.fails("info gephi_nodes.csv", &["table of nodes"]);
     scratch.fails("info gephi_nodes.csv bz.txt", &["only 0 of its 11"]);
-    let cases: [(&[u8], &str); 15] = [
+    let cases: [(&[u8], &str); 17] = [
+        (b",a,b,c,d\nw,0,1,1,0\nx,1,0,0,0\ny,1,0,0,1\nz,0,0,1,0\n", "different names"),
+        (b"1 1 2 1\n2 1\n3 1\n4 2\n5 2\n", "--input-format"),
         (&fixture("simple.dot").into_bytes(), "DOT"),
         (b"// made by hand\nstrict digraph \"a b\"\n{\nnode [shape=box]\na -> b\n}", "DOT"),
         (&fixture("ig.lgl").into_bytes(), "LGL"),
@@ -183,6 +188,7 @@ fn a_doubtful_name_earns_a_warning() {
     let warning = |text: &str| Scratch::with(lines(text)).ok("info g --quiet").err;
     assert!(warning("from,to;a,NA;b,NA").contains("\"NA\" is taken for a node's name"));
     assert!(warning("Winner Loser;a b;b c;c a").contains("--header"));
+    assert_eq!(warning("CYP51A1,LSS;a,b;b,c;c,a"), "");
     assert_eq!(warning("Ann Bob;Bob Cy;Cy Ann"), "");
     assert!(Scratch::with("a NA\n").json("detect g")["warnings"][0].to_string().contains("NA"));
 }
@@ -198,6 +204,8 @@ fn tables_from_r_and_pandas_keep_their_nodes() {
         ("V1 V2;V2 V3;V3 V4", "V1-V2 V2-V3 V3-V4"),
         (r#""from","to";1,2;3,NA;NA,4"#, "1-2 3 4"),
         (r#""a","NA";"b",NA"#, "NA-a b"),
+        ("source\ttarget;1\t2,0;2\t3,0", "1-2 2-3"),
+        ("_start,_end,_id,name;,,0,a;,,1,b;0,1,,", "a-b"),
         ("source,target;1.0,2;2.0,3", "1-2 2-3"),
         (r#""","X1","X2","X3";"1",0,1,0;"2",1,0,2;"3",0,2,0"#, "1-2 2-3:2"),
         (r#""","x","y";"a",TRUE,FALSE;"b",TRUE,TRUE"#, "a-x b-x b-y"),
@@ -334,71 +342,4 @@ fn the_weight_is_chosen_by_name_and_transformed() {
     scratch.fails("info nx.net --weight km", &["no named columns"]);
     scratch.fails("info tri.txt --weight-transform inverse", &["needs values"]);
     scratch.write("g", "a b 0\n").fails("info g --weight-transform inverse", &["\"a\" and \"b\""]);
-}
-
-/// A workbook with these sheets, each a name and its `<row>` elements.
-fn workbook(sheets: &[(&str, String)]) -> Vec<u8> {
-    use std::io::Write;
-
-    const KIND: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
-    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
-    let mut add = |name: &str, text: String| {
-        archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
-        archive.write_all(text.as_bytes()).unwrap();
-    };
-    let (mut listed, mut links) = (String::new(), String::new());
-    for (name, rows) in sheets {
-        listed += &format!(r#"<sheet name="{name}" r:id="{name}"/>"#);
-        links += &format!(
-            r#"<Relationship Id="{name}" Type="{KIND}/worksheet" Target="worksheets/{name}.xml"/>"#
-        );
-        add(
-            &format!("xl/worksheets/{name}.xml"),
-            format!("<worksheet><sheetData>{rows}</sheetData></worksheet>"),
-        );
-    }
-    add(
-        "xl/workbook.xml",
-        format!(r#"<workbook xmlns:r="{KIND}"><sheets>{listed}</sheets></workbook>"#),
-    );
-    add("xl/_rels/workbook.xml.rels", format!("<Relationships>{links}</Relationships>"));
-    add(
-        "_rels/.rels",
-        format!(
-            r#"<Relationships><Relationship Id="1" Type="{KIND}/officeDocument" Target="xl/workbook.xml"/></Relationships>"#
-        ),
-    );
-    archive.finish().unwrap().into_inner()
-}
-
-/// Rows that start at B3, from lines of cells between bars.
-fn sheet(text: &str) -> String {
-    let row = |(cells, row): (&str, u32)| {
-        let cell = |(value, column): (&str, char)| match value.parse::<f64>() {
-            Ok(_) => format!(r#"<c r="{column}{row}"><v>{value}</v></c>"#),
-            Err(_) => format!(r#"<c r="{column}{row}" t="inlineStr"><is><t>{value}</t></is></c>"#),
-        };
-        format!(
-            r#"<row r="{row}">{}</row>"#,
-            cells.split('|').zip('B'..).map(cell).collect::<String>()
-        )
-    };
-    text.split(';').zip(3..).map(row).collect()
-}
-
-#[test]
-fn a_workbook_is_read_sheet_by_sheet() {
-    let sheets = [
-        ("Nodes", sheet("Id|Label;1|Roe, Ada;2|Ben;3|Cyd")),
-        ("Edges", sheet("Source|Target;1|2.0")),
-        ("Old", sheet("Source|Target|Weight;1|2|1;2|3|heavy")),
-    ];
-    let scratch = Scratch::with(workbook(&sheets));
-    assert_eq!(groups(&scratch.json("detect g")), "Ben Roe, Ada|Cyd");
-    assert!(scratch.ok("info g").err.contains("but not Old; choose with --sheet"));
-    scratch.fails("info g --sheet old", &["g[Old]:5:", "\"heavy\""]);
-    scratch.fails("info g --sheet Edge", &["did you mean Edges?"]);
-    let far = r#"<row r="4000000000"><c r="A4000000000"><v>1</v></c></row>"#.to_owned();
-    scratch.write("g", workbook(&[("Far", far)])).fails("info g", &["g: ", "help: "]);
-    scratch.write("g", &workbook(&sheets)[..300]).fails("info g", &["cut off"]);
 }

@@ -98,5 +98,8 @@ fn a_tree_of_infomap_has_its_top_level_first() {
     scratch.write("r", format!("# path flow name node_id\n{tree}*Links undirected\n1 2 0.1\n"));
     let result = scratch.json("score g r --truth t");
     assert_eq!((score(&result, "nmi"), &result["levels"][1]["communities"]), (1.0, &json!(3)));
+    scratch
+        .write("deep", format!("{}1 0.1 \"1\" 1\n", "1:".repeat(101)))
+        .fails("score g deep", &["limit of 100"]);
     assert_eq!(scratch.json("score g r --level 2")["communities"][2]["community"], "1:2");
 }

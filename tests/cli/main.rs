@@ -22,3 +22,4 @@ mod spa;
 mod support;
 mod sweeping;
 mod tables;
+mod workbooks;

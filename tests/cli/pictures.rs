@@ -14,6 +14,10 @@ fn any_name_comes_back_from_gexf_and_graphml() {
         let again = scratch.json(&format!("detect {file} --truth-attribute community"));
         assert_eq!((&again["input"], score(&again, "nmi")), (&found["input"], 1.0), "{file}");
     }
+    // GraphML's schema allows few marks in an id, so these names are only labels.
+    assert!(scratch.read("r.graphml").contains(r#"<node id="n0"><data key="label">007<"#));
+    scratch.write("h", "a.1 é-2\n").ok("detect h -o h.graphml");
+    assert!(scratch.read("h.graphml").contains(r#"<edge source="a.1" target="é-2"/>"#));
     assert!(KINDS.iter().all(|kind| !scratch.read(&format!("r.{kind}")).contains("<img")));
 }
 

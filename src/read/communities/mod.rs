@@ -20,6 +20,8 @@ use crate::error::{Error, Result, counted, quote};
 use crate::network::Network;
 use collector::Collector;
 
+const GENE_SETS: &str = "gene sets";
+
 /// One level of a hierarchy of communities.
 #[derive(Clone, Debug)]
 pub struct Level {
@@ -102,7 +104,8 @@ pub fn communities_at(
         .unwrap_or_default();
     let example = example + &shift.map(|shift| format!("; {shift}")).unwrap_or_default();
     let mut found = collector.finish(&format!("{} as {form}", source.name()));
-    if labelled == 0 || strangers > labelled {
+    // A collection of gene sets covers a whole genome, of which a network may be any part.
+    if labelled == 0 || (strangers > labelled && form != GENE_SETS) {
         let cause = format!(
             "{strangers} of its {} are not in the network{example}",
             counted(strangers + labelled, "name")
@@ -152,7 +155,7 @@ fn collect(
     }
     let sample = Rows::sample(source, &dialect)?;
     if lists::are_gene_sets(source, &sample, &collector.finder) {
-        return lists::read_gene_sets(source, &dialect, collector).map(|()| "gene sets");
+        return lists::read_gene_sets(source, &dialect, collector).map(|()| GENE_SETS);
     } else if layout.is_none() && !is_list && ordered::are_labels(source, &dialect, collector)? {
         return ordered::read_labels(source, &dialect, collector).map(|()| "a label on each line");
     }

@@ -50,15 +50,15 @@ pub(super) fn recognises(
     }
     let is_closed = seconds.is_subset(&nodes) && later.is_subset(&nodes);
     let known = later.iter().filter(|&name| nodes.contains(name) || seconds.contains(name)).count();
-    let may_be_weights = widths.last() == Some(&3)
-        && later.iter().all(|field| number_with_either_mark(field).is_some());
-    if is_closed && !may_be_weights && options.columns.is_none() {
+    let are_numbers = later.iter().all(|field| number_with_either_mark(field).is_some());
+    // A few numbers that recur are more likely weights or communities, whatever nodes they could be.
+    let are_few = are_numbers && 2 * seconds.union(&later).count() < nodes.len();
+    let may_be_weights = are_numbers && widths.last() == Some(&3);
+    let is_likely =
+        widths.len() > 2 && 2 * known > later.len() && super::edge_list::names_no_role(&sample[0]);
+    if is_closed && !are_few && !may_be_weights && options.columns.is_none() {
         Ok(true)
-    } else if is_closed
-        || (widths.len() > 2
-            && 2 * known > later.len()
-            && super::edge_list::names_no_role(&sample[0]))
-    {
+    } else if is_likely || (is_closed && !(are_few && may_be_weights)) {
         Err(source.error(
             "each line could be a node and all its neighbours, rather than one edge",
             "say which: --input-format adjacency or --input-format edgelist",

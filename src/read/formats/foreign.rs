@@ -54,7 +54,11 @@ fn is_dot(mut text: &str) -> bool {
         text = text[start.len()..].split_once(end).map_or("", |(_, rest)| rest.trim_start());
     }
     let head = &text[..text.floor_char_boundary(500)];
-    let Some((head, _)) = head.split_once('{') else { return false };
+    // A dictionary of networkx follows an edge from a node called graph.
+    let Some((head, _)) = head.split_once('{').filter(|(_, body)| !body.starts_with(['\'', '}']))
+    else {
+        return false;
+    };
     let unquoted = head.split('"').next().unwrap_or_default().to_ascii_lowercase();
     let words: Vec<&str> =
         unquoted.split_whitespace().skip_while(|&word| word == "strict").collect();
@@ -100,6 +104,9 @@ fn is_tgf(source: &Source) -> bool {
     for line in lines.by_ref().take_while(|&line| line != "#") {
         let id = line.split_ascii_whitespace().next().unwrap_or(line);
         if id.starts_with(['#', '%']) || id.contains([',', ';']) || !ids.insert(id) {
+            return false;
+        } else if ids.len() == LINES && !source.text().contains('#') {
+            // A tree's does not, and may be long.
             return false;
         }
     }

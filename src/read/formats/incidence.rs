@@ -20,7 +20,7 @@ fn untitled<'s, 'a>(sample: &'s [Row<'a>]) -> Option<(&'s Row<'a>, &'s [Row<'a>]
 }
 
 pub(super) fn recognises(
-    _: &Source,
+    source: &Source,
     options: &ReadOptions,
     _: &Dialect,
     sample: &[Row],
@@ -31,7 +31,7 @@ pub(super) fn recognises(
             && number(field).map_or(!field.contains(','), |value| value == 0.0 || value == 1.0)
     };
     let mut names = HashSet::new();
-    Ok(options.columns.is_none()
+    let is_one = options.columns.is_none()
         && options.table.header != Some(false)
         && header.fields.len() > 3 - usize::from(header.get(0).is_empty())
         && below.len() > 1
@@ -39,7 +39,21 @@ pub(super) fn recognises(
         && below.iter().all(|row| {
             row.fields[1..].iter().all(|field| is_flag(field)) && names.insert(row.get(0))
         })
-        && !super::edge_list::names_ends(header, &[]))
+        && !super::edge_list::names_ends(header, &[]);
+    let is_mirrored = |row: usize| {
+        (0..row).all(|column| below[row].get(column + 1) == below[column].get(row + 1))
+    };
+    if is_one
+        && below.len() > 2
+        && below.len() + 1 == header.fields.len()
+        && (0..below.len()).all(is_mirrored)
+    {
+        return Err(source.error(
+            "the table is square and symmetric, but its rows and columns have different names",
+            "name them alike; if they are two kinds of node, pass --input-format incidence",
+        ));
+    }
+    Ok(is_one)
 }
 
 pub(super) fn parse(source: &Source, options: &ReadOptions) -> Result<Parsed> {

@@ -82,7 +82,12 @@ impl<'a> Shape<'a> {
             && numeric_from(below, 1);
         let rewritten = !side.is_subset(&top)
             && (2..=names.len()).contains(&below.len())
-            && below.iter().zip(names).all(|(row, column)| is_rewritten(row.get(0), column))
+            && 2 * below
+                .iter()
+                .zip(names)
+                .filter(|(row, column)| is_rewritten(row.get(0), column))
+                .count()
+                > below.len()
             && numeric_from(below, 1);
         // A wider table that is nearly so is a matrix with a fault, which reading will name.
         let shared = side.intersection(&top).filter(|name| !name.is_empty()).count();

@@ -116,7 +116,7 @@ impl<'a> Weights<'a> {
             }
         }
         let Some(Candidate { name, mut values, default, fault, first_negative }) = chosen else {
-            return self.wanted.map_or(Ok(false), |wanted| {
+            return self.wanted.filter(|_| !self.unused.is_empty()).map_or(Ok(false), |wanted| {
                 let cause = format!("no edge has a value for {}", quote(wanted));
                 Err(source.error(cause, suggest(wanted, self.unused.iter().map(String::as_str))))
             });

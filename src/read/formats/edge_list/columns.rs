@@ -124,9 +124,9 @@ impl Columns {
     /// The roles that the names in a header give away.
     pub(super) fn named(header: &[impl AsRef<str>]) -> Self {
         // Without Neo4j's underscore, `start` and `end` are as often times.
-        let plain = |name: &str| match name {
+        let plain = |name: &str| match name.to_ascii_lowercase().as_str() {
             "_start" | "_end" => simplified(name) + "id",
-            name => simplified(name),
+            _ => simplified(name),
         };
         let header: Vec<String> = header.iter().map(|name| plain(name.as_ref())).collect();
         let mut roles = vec![None; header.len()];

@@ -81,7 +81,12 @@ pub(super) fn lone_names(piece: &Piece) -> impl Iterator<Item = Doubt> {
 /// A first row that is a header of unknown names, and so would be two nodes joined only to each other.
 pub(super) fn first_row(row: &Row, delimiter: Delimiter) -> Vec<Doubt> {
     let names = [0, 1].map(|column| row.get(column).to_owned());
-    let is_word = |name: &String| name.chars().filter(|letter| letter.is_alphabetic()).count() > 2;
+    let is_word = |name: &String| {
+        // A heading may end in a number, but one with a digit inside is a code, such as a gene's.
+        let stem = name.trim_end_matches(char::is_numeric);
+        !stem.contains(char::is_numeric)
+            && stem.chars().filter(|letter| letter.is_alphabetic()).count() > 2
+    };
     if !names.iter().all(is_word) || row.fields.len() > 2 && number(row.get(2)).is_some() {
         return Vec::new();
     }

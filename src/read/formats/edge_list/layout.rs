@@ -146,10 +146,15 @@ impl<'a> Layout<'a> {
             decimal_end.map(|_| "whole numbers like 2.0 in one column taken as 2".to_owned()),
         );
         let lacks_ends = |row: &Row| ends.iter().all(|&end| row.get(end).is_empty());
+        let holds_ids =
+            |column: usize| body.iter().all(|row| lacks_ends(row) != row.get(column).is_empty());
         let has_node_rows = header.as_ref().is_some_and(|header| {
-            is_node_column(header.get(0))
-                && body.iter().any(lacks_ends)
-                && body.iter().all(|row| lacks_ends(row) != row.get(0).is_empty())
+            body.iter().any(lacks_ends)
+                && header
+                    .fields
+                    .iter()
+                    .enumerate()
+                    .any(|(column, name)| is_node_column(name) && holds_ids(column))
         });
         Ok(Self {
             first_edge: body
@@ -189,15 +194,23 @@ fn quotes_text(header: Option<&Row>, body: &[Row], ends: [usize; 2], source: &So
         && texts.all(|(row, end)| row.is_quoted(end, source))
 }
 
-/// The end whose every name is like `2.0`, while the other's is like `2`.
+/// The whole number that `name` writes with a decimal mark, as in `2.0`.
+pub(super) fn without_decimals(name: &str) -> Option<&str> {
+    name.strip_suffix('0')?.strip_suffix(['.', ',']).filter(|whole| is_whole_number(whole))
+}
+
+/// The end whose names are like `2.0`, while the other's are like `2`. A stray row changes nothing.
 fn decimal_end(body: &[Row], ends: [usize; 2]) -> Option<usize> {
-    let all_end_in = |end: usize, suffix: &str| {
-        let mut names =
-            body.iter().map(|row| row.get(ends[end])).filter(|name| !name.is_empty()).peekable();
-        names.peek().is_some()
-            && names.all(|name| name.strip_suffix(suffix).is_some_and(is_whole_number))
-    };
-    (0..2).find(|&end| all_end_in(end, ".0") && all_end_in(1 - end, ""))
+    let names =
+        |end: usize| body.iter().map(move |row| row.get(ends[end])).filter(|name| !name.is_empty());
+    let count = |end: usize, test: fn(&str) -> bool| names(end).filter(|name| test(name)).count();
+    let decimals = [0, 1].map(|end| count(end, |name| without_decimals(name).is_some()));
+    (0..2).find(|&end| {
+        decimals[end] > 0
+            && decimals[1 - end] == 0
+            && 2 * decimals[end] > names(end).count()
+            && 2 * count(1 - end, is_whole_number) > names(1 - end).count()
+    })
 }
 
 fn by_names(

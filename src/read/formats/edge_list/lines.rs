@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::columns::Role;
 use super::konect::Sides;
-use super::layout::{Layout, NAME_THE_COLUMNS};
+use super::layout::{Layout, NAME_THE_COLUMNS, without_decimals};
 use crate::error::{Result, counted, quote};
 use crate::read::ReadOptions;
 use crate::read::interner::leading_number;
@@ -101,7 +101,7 @@ impl<'a> Reader<'a> {
         }
         let mut ends = [source, target];
         if let Some(end) = self.layout.decimal_end {
-            ends[end] = ends[end].strip_suffix(".0").unwrap_or(ends[end]);
+            ends[end] = without_decimals(ends[end]).unwrap_or(ends[end]);
         }
         if self.layout.bare_na_is_missing && ends.contains(&"NA") {
             let is_missing = |end: usize| {
