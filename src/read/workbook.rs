@@ -6,8 +6,11 @@ use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 
 use super::packing::{Refusal, damaged, most_unpacked, too_large};
 
-/// The name and text of each visible sheet that has any, if `bytes` are an `.xlsx` file.
-pub(super) fn sheets(bytes: &[u8]) -> Result<Option<Vec<(String, Vec<u8>)>>, Refusal> {
+/// A sheet's name and text.
+type Sheet = (String, Vec<u8>);
+
+/// Each visible sheet that has any text, if `bytes` are an `.xlsx` file.
+pub(super) fn sheets(bytes: &[u8]) -> Result<Option<Vec<Sheet>>, Refusal> {
     if !bytes.starts_with(b"PK\x03\x04") {
         return Ok(None);
     }

@@ -40,10 +40,14 @@ const STEP_COLUMNS: [&str; 4] = ["step", "time", "window", "snapshot"];
 /// In uncnet's text, the CSV that stands below the summary.
 pub(super) fn below_summary(source: &Source) -> Result<Option<Dialect>> {
     let mut lines = source.all_lines();
-    let is_summary = lines.clone().take(6).any(|(_, line)| {
-        let words = line.split_ascii_whitespace();
-        words.clone().take(4).eq(["community", "size", "core", "boundary"])
-            || words.take(3).eq(["step", "nodes", "communities"])
+    let is_summary = lines.clone().take(3).any(|(_, line)| {
+        let words: Vec<&str> = line.split(' ').filter(|word| !word.is_empty()).take(4).collect();
+        matches!(
+            words[..],
+            [_, "found", _, "community" | "communities"]
+                | ["community", "size", "core", "boundary"]
+                | ["step", "nodes", "communities", _]
+        )
     });
     if !is_summary {
         return Ok(None);
