@@ -209,6 +209,8 @@ fn tables_from_r_and_pandas_keep_their_nodes() {
         ("source,target;1.0,2;2.0,3", "1-2 2-3"),
         (r#""","X1","X2","X3";"1",0,1,0;"2",1,0,2;"3",0,2,0"#, "1-2 2-3:2"),
         (r#""","x","y";"a",TRUE,FALSE;"b",TRUE,TRUE"#, "a-x b-x b-y"),
+        (r#""x" "y" "z";"a" 1 0 1;"b" 0 1 0"#, "a-x a-z b-y"),
+        (",1,2,3;a,1,0,1;b,0,1,0", "1-a 2-b 3-a"),
         ("#gene1,gene2,note,score;a,b,x,2", "a-b:2"),
         ("a b 2;a b 2;b c 1", "a-b:2 b-c"),
         ("a b 2;a b 2;b c 3", "a-b:4 b-c:3"),

@@ -30,12 +30,18 @@ pub(super) fn recognises(
         is_cell(field)
             && number(field).map_or(!field.contains(','), |value| value == 0.0 || value == 1.0)
     };
-    let mut names = HashSet::new();
+    let (mut names, width) = (
+        HashSet::new(),
+        below.iter().chain([header]).map(|row| row.fields.len()).fold(0, usize::max),
+    );
     let is_one = options.columns.is_none()
         && options.table.header != Some(false)
-        && header.fields.len() > 3 - usize::from(header.get(0).is_empty())
+        && (width > 3 || (width == 3 && header.get(0).is_empty()))
         && below.len() > 1
-        && header.fields[1..].iter().all(|name| !is_cell(name))
+        && (header.fields[1..].iter().all(|name| !is_cell(name))
+            || (width > 3
+                && header.get(0).is_empty()
+                && below.iter().all(|row| !is_cell(row.get(0)))))
         && below.iter().all(|row| {
             row.fields[1..].iter().all(|field| is_flag(field)) && names.insert(row.get(0))
         })

@@ -192,7 +192,7 @@ impl<'a> Reader<'a> {
         piece.numbers.read(field, offset).map(Some).ok_or_else(|| {
             let help = match field.contains([',', '\u{a0}', '\u{202f}', ' ']) && field.starts_with(|first: char| first.is_ascii_digit()) {
                 true => "for grouped thousands, say which is the decimal mark: --decimal point or --decimal comma".to_owned(),
-                false if self.layout.first_edge.as_ref().is_some_and(|first| first.start == offset) => format!("if this line is a header, pass --header; {NAME_THE_COLUMNS}"),
+                false if self.layout.first_edge.as_ref().is_some_and(|first| first.start == offset) => format!("if this line is a header, pass --header; if it lists neighbours, --input-format adjacency; else {NAME_THE_COLUMNS}"),
                 false => format!("mend the line, or {NAME_THE_COLUMNS}"),
             };
             self.source.error_at(offset, format!("weight {} is not a finite number", quote(field)), help)
