@@ -12,12 +12,15 @@ use std::collections::HashMap;
 pub use lists::ListLayout;
 pub(crate) use ordered::BY_NAME_ORDER;
 
+use super::attributes::list_items;
 use super::source::Source;
 use super::table::{Dialect, Rows, TableOptions};
 use crate::cover::{Cover, Membership};
 use crate::error::{Error, Result, counted, quote};
 use crate::network::Network;
 use collector::Collector;
+
+const GENE_SETS: &str = "gene sets";
 
 /// One level of a hierarchy of communities.
 #[derive(Clone, Debug)]
@@ -101,7 +104,8 @@ pub fn communities_at(
         .unwrap_or_default();
     let example = example + &shift.map(|shift| format!("; {shift}")).unwrap_or_default();
     let mut found = collector.finish(&format!("{} as {form}", source.name()));
-    if labelled == 0 || strangers > labelled {
+    // A collection of gene sets covers a whole genome, of which a network may be any part.
+    if labelled == 0 || (strangers > labelled && form != GENE_SETS) {
         let cause = format!(
             "{strangers} of its {} are not in the network{example}",
             counted(strangers + labelled, "name")
@@ -151,7 +155,7 @@ fn collect(
     }
     let sample = Rows::sample(source, &dialect)?;
     if lists::are_gene_sets(source, &sample, &collector.finder) {
-        return lists::read_gene_sets(source, &dialect, collector).map(|()| "gene sets");
+        return lists::read_gene_sets(source, &dialect, collector).map(|()| GENE_SETS);
     } else if layout.is_none() && !is_list && ordered::are_labels(source, &dialect, collector)? {
         return ordered::read_labels(source, &dialect, collector).map(|()| "a label on each line");
     }
@@ -174,7 +178,7 @@ fn several_steps(source: &Source, column: &str) -> Error {
     )
 }
 
-/// The communities that the values of an attribute make. `a/b` and `a|b` are two of them.
+/// The communities that the values of an attribute make. `a/b`, `a|b` and `[a, b]` are two of them.
 ///
 /// # Errors
 /// If the network has no such attribute, or no node has a value.
@@ -190,10 +194,17 @@ pub fn communities_of_attribute(network: &Network, name: &str) -> Result<Communi
             "choose another attribute",
         ));
     }
+    // Beside `(10, 20]`, the label `[0, 10]` is a range.
+    let has_lists =
+        whole.iter().all(|value| !value.starts_with(['(', '[']) || list_items(value).is_some());
     let mut collector = Collector::new(network);
     for (node, value) in
         (0..).zip(&values).filter_map(|(node, value)| Some((node, value.as_deref()?)))
     {
+        if let Some(items) = list_items(value).filter(|_| has_lists) {
+            items.iter().for_each(|label| collector.add(node, label, Membership::new(0, 1.0)));
+            continue;
+        }
         // The marks separate labels only where each part is a label elsewhere.
         let several = value.split(['/', '|', ';']).all(|part| whole.contains(part.trim()));
         value
