@@ -54,25 +54,21 @@ impl<'a> Reader<'a> {
         let mut piece =
             Piece { numbers: Numbers::new(self.options.table.decimal), ..Piece::default() };
         let (mut rows, mut row) = (Rows::new(self.source, self.dialect, span), Row::default());
+        let header = self.layout.header.as_ref();
         loop {
-            if bare_pairs {
+            // A line is likely to be of the same kind as the last, so only that kind's quick path is tried.
+            if bare_pairs && row.fields.len() < 3 {
                 rows.position +=
                     read_number_pairs(rows.rest(), self.dialect.delimiter, &mut piece.records);
-                if !self.layout.bare_na_is_missing
-                    && let Some(pair @ [source, target]) = rows.bare_pair()
+                if !self.layout.bare_na_is_missing && read_name_pairs(&mut rows, header, &mut piece)
                 {
-                    if self.layout.header.as_ref().is_some_and(|header| header.fields == pair) {
-                        piece.repeated_headers += 1;
-                    } else {
-                        piece.records.push_named(source, target, None, 0);
-                    }
                     continue;
                 }
             }
             if !rows.read(&mut row)? {
                 break;
             }
-            if self.layout.header.as_ref().is_some_and(|header| header.fields == row.fields) {
+            if header.is_some_and(|header| header.fields == row.fields) {
                 piece.repeated_headers += 1;
             } else {
                 self.read_row(&row, places, &mut piece)?;
@@ -210,6 +206,22 @@ fn dictionary_value<'d>(dictionary: &'d str, key: &str) -> &'d str {
     let Some(rest) = dictionary.match_indices(key).find_map(after) else { return "" };
     let value = rest.split([',', '}']).next().unwrap_or_default().trim();
     value.split_once('(').map_or(value, |(_, inner)| inner.trim_end_matches(')')).trim_matches('\'')
+}
+
+/// Reads lines of just two plain names, and says whether it stopped only because numbers may follow.
+#[inline]
+fn read_name_pairs(rows: &mut Rows, header: Option<&Row>, piece: &mut Piece) -> bool {
+    while let Some(pair @ [source, target]) = rows.bare_pair() {
+        if header.is_some_and(|header| header.fields == pair) {
+            piece.repeated_headers += 1;
+        } else {
+            piece.records.push_named(source, target, None, 0);
+        }
+        if source.as_bytes()[0].is_ascii_digit() {
+            return true;
+        }
+    }
+    false
 }
 
 /// Reads lines of just two small whole numbers, which most large files are, and returns their length.
