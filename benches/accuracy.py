@@ -3,9 +3,8 @@
 import json
 import statistics
 import subprocess
-import sys
 
-from measure import UNCNET
+from measure import UNCNET, answer
 from table import DATA, header, row
 
 BEST_MODULARITY = {
@@ -22,15 +21,11 @@ LABELLED = ["karate", "dolphins", "polbooks", "football", "polblogs-lcc", "email
 
 def score(method: str, graph: str, name: str, *flags: str) -> float:
     truth = ["--truth", str(DATA / graph / "truth.txt")] if name != "eq" else []
-    words = [str(UNCNET), "detect", str(DATA / graph / "edges.txt"), "--algo", method, *truth]
-    output = subprocess.check_output([*words, *flags, "--format=json"], stderr=subprocess.DEVNULL)
-    return float(json.loads(output)["scores"][name])
+    result = answer("detect", DATA / graph / "edges.txt", "--algo", method, *truth, *flags)
+    return float(result["scores"][name])
 
 
 def every_method(_repeats: int) -> None:
-    if not DATA.exists():
-        print(f"accuracy is left out: there is no {DATA}", file=sys.stderr)
-        return
     header("Method", "Real labels", "Overlap", "Mixing 0.3", "Modularity", "Own work")
     overlapping = sorted(path.name for path in DATA.glob("olfr5k-*"))
     for method in json.loads(subprocess.check_output([UNCNET, "algos", "--format=json"])):

@@ -8,7 +8,10 @@ from functools import partial
 from pathlib import Path
 
 import accuracy
+import certainty
 import jobs
+import real
+import scoreboard
 import stress
 from measure import HERE, WORK, Measure, median, peer, uncnet
 from table import COMPARISON, DATA, Rivals, Target, compare, folder, header, row
@@ -27,14 +30,9 @@ DETECTION = {
     "lfr100k": {"leiden": Target(), "bayes": Target(), "osfcm": Target()},
     "lfr1m": {
         "leiden": Target(speed=5, megabytes=350, modularity_gap=0.001),
-        "bayes": Target(speed=1.5, megabytes=800, nmi=0.99),
+        "bayes": Target(speed=2.5, megabytes=800, nmi=0.99),
         "osfcm": Target(speed=2, megabytes=800, nmi=0.98),
         **dict.fromkeys(["spa", "rough", "fuzzy"], FAMILY_DEFAULT),
-    },
-    "com-dblp": {
-        "leiden": Target(speed=2.5, modularity=0.830),
-        "bayes": Target(),
-        "osfcm": Target(),
     },
     "olfr100k": {
         "leiden": Target(),
@@ -145,8 +143,14 @@ def laboratory(repeats: int) -> None:
 
 
 def main() -> None:
-    parts = {
+    on_shared_data = {
+        "scoreboard": scoreboard.scoreboard,
+        "certainty": certainty.certainty,
+        "real": real.real_networks,
         "accuracy": accuracy.every_method,
+    }
+    parts = {
+        **on_shared_data,
         "detection": detection,
         "reading": reading,
         "laboratory": laboratory,
@@ -161,10 +165,13 @@ def main() -> None:
     )
     parser.add_argument("--repeats", type=int, default=3, help="runs to take the median of")
     arguments = parser.parse_args()
-    # In a process of its own, since a child's peak memory counts its parent's.
-    subprocess.run([sys.executable, HERE / "graphs.py", WORK], check=True)
+    if not set(arguments.only) <= set(on_shared_data):
+        # In a process of its own, since a child's peak memory counts its parent's.
+        subprocess.run([sys.executable, HERE / "graphs.py", WORK], check=True)
     for name, part in parts.items():
-        if name in arguments.only:
+        if name in arguments.only and name in on_shared_data and not DATA.exists():
+            print(f"{name} is left out: there is no {DATA}", file=sys.stderr)
+        elif name in arguments.only:
             part(arguments.repeats)
 
 

@@ -59,6 +59,11 @@ def against_limits(repeats: int) -> None:
     seeds: Command = ["influence", DATA / "blogcatalog" / "edges.txt", "-k=50"]
     report("50 seeds on blogcatalog", [uncnet(*seeds) for _ in range(repeats)], 2, None)
 
+    seeds = ["influence", dblp / "edges.txt", "-k=10", "-p=0.5"]
+    report("10 seeds on com-dblp at p 0.5", [uncnet(*seeds) for _ in range(repeats)], 10, None)
+    near: Command = ["similarity", DATA / "email-enron" / "edges.txt", "--nearest=3"]
+    report("3 nearest on email-enron", [uncnet(*near) for _ in range(repeats)], 1, None)
+
     page = WORK / "page.html"
 
     def added() -> Measure:

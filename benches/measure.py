@@ -8,6 +8,7 @@ import sys
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from peer import THREADS
 
@@ -36,6 +37,12 @@ def process(command: list[str]) -> tuple[Measure, str]:
 
 def uncnet(*arguments: str | Path, threads: int = THREADS) -> Measure:
     return process([str(UNCNET), "--quiet", f"--threads={threads}", *map(str, arguments)])[0]
+
+
+def answer(*arguments: str | Path) -> dict[str, Any]:
+    """What a command prints as JSON."""
+    words = [str(UNCNET), "--quiet", *map(str, arguments), "--format=json"]
+    return dict(json.loads(subprocess.check_output(words, stderr=subprocess.DEVNULL)))
 
 
 def timing_itself(*command: object) -> Measure:

@@ -87,6 +87,27 @@ def timed(work: Callable[[], object]) -> dict[str, float]:
     return {"seconds": time.perf_counter() - start}
 
 
+def leiden(path: str) -> dict[str, float]:
+    import igraph as ig
+
+    return timed(
+        lambda: ig.Graph.Read_Edgelist(path, directed=False).community_leiden(
+            "modularity", n_iterations=2
+        )
+    )
+
+
+def infomap(path: str) -> dict[str, float]:
+    from infomap import Infomap
+
+    def work() -> object:
+        search = Infomap(silent=True)
+        search.read_file(path)
+        return search.run()
+
+    return timed(work)
+
+
 def cmeans(folder: str) -> dict[str, float]:
     import numpy as np
     from skfuzzy.cluster import cmeans
@@ -145,6 +166,8 @@ JOBS: dict[str, Callable[[str], dict[str, float]]] = {
     "networkit read": partial(networkit, "read"),
     "networkit lfr": lambda nodes: lfr(int(nodes)),
     "igraph read": igraph,
+    "igraph leiden": leiden,
+    "infomap run": infomap,
     "cdlib score": cdlib,
     "skfuzzy cmeans": cmeans,
     "sknetwork spectral": partial(spectral, "sknetwork"),

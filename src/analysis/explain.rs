@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::cover::Region;
+use crate::Run;
+use crate::cover::{Crossing, Region};
 use crate::error::Result;
-use crate::network::{Chance, Network};
+use crate::methods::rung_like;
+use crate::network::{Adjacency, Chance, Network};
 use crate::read::Communities;
 
 /// Besides its candidates, this many other communities around a node are shown.
@@ -26,6 +28,21 @@ pub struct Explanation {
     pub bridgeness: Option<f64>,
     /// Its candidates, strongest first, then the other communities that its links most exceed chance in.
     pub communities: Vec<Tie>,
+    /// How many times the network was searched again with perturbed weights, at the result's scale.
+    pub replicas: usize,
+    /// In how many of those it stays with its strongest community, if it is in any.
+    pub stays: Option<usize>,
+    /// Where it goes in the others, the commonest first.
+    pub goes_to: Vec<Destination>,
+}
+
+/// A community that a node goes to when it does not stay.
+#[derive(Clone, Debug, Serialize)]
+pub struct Destination {
+    /// The community's label in the result, or `none` for nodes that are in no community.
+    pub community: serde_json::Value,
+    /// In how many replicas.
+    pub replicas: usize,
 }
 
 /// A node's tie to one community.
@@ -116,11 +133,40 @@ pub fn explain(network: &Network, result: &Communities, name: &str) -> Result<Ex
         a_rank.cmp(b_rank).then((b.links - b.expected).total_cmp(&(a.links - a.expected)))
     });
     ties.truncate(cover.candidates(node).len() + OTHER_COMMUNITIES);
+    let mut destinations = destinations(network, result, node);
+    let replicas = destinations.values().sum();
+    let stays = cover.strongest(node).map(|home| destinations.remove(&Some(home)).unwrap_or(0));
+    let destination = |(community, replicas): (Option<u32>, usize)| Destination {
+        community: community.map_or("none".into(), |community| result.label(community)),
+        replicas,
+    };
+    let mut goes_to: Vec<_> = destinations.into_iter().map(destination).collect();
+    goes_to.sort_by_key(|destination| std::cmp::Reverse(destination.replicas));
     Ok(Explanation {
+        replicas,
+        stays,
+        goes_to,
         node: network.names.get(node).to_owned(),
         degree: graph.neighbours(node).len(),
         strength: graph.links(node).fold(0.0, |sum, link| sum + link.1),
         bridgeness: result.bridgeness.get(&node).copied().or_else(|| cover.bridgeness(node)),
         communities: ties.into_iter().map(|(_, tie)| tie).collect(),
     })
+}
+
+/// By community of `result`, the number of replicas that put `node` with it.
+fn destinations(
+    network: &Network,
+    result: &Communities,
+    node: u32,
+) -> BTreeMap<Option<u32>, usize> {
+    let (cover, homes) = (&result.cover, result.cover.partition());
+    let (members, mut counts) = (homes.members(), BTreeMap::new());
+    for replica in
+        rung_like(&Adjacency::loopless(&network.graph), cover, Run::default().fork(1)).replicas
+    {
+        let destination = Crossing::new(&homes, &replica).destination(node);
+        *counts.entry(cover.strongest(members.of(destination)[0])).or_default() += 1;
+    }
+    counts
 }

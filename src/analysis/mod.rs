@@ -10,7 +10,7 @@ mod relations;
 mod summary;
 
 pub use evolve::{Change, Event, EventKind, Evolution, EvolveOptions, Flow, Step, evolve};
-pub use explain::{Explanation, Pull, Tie, explain};
+pub use explain::{Destination, Explanation, Pull, Tie, explain};
 pub use fractal::Fractal;
 pub use influence::{Influence, InfluenceOptions, Seed, influence};
 pub use predict::{Evaluation, Prediction, Trial, evaluate, predict};

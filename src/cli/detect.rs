@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use uncnet::methods::{Method, Scale, Stop};
+use uncnet::methods::{Levels, Method, Scale, Stop};
 use uncnet::read::Input;
 use uncnet::write::{self, Report};
 use uncnet::{DEFAULT_SEED, Error, Options, Result, Run};
@@ -21,6 +21,8 @@ pub struct Args {
     files: Vec<PathBuf>,
     #[command(flatten)]
     method: MethodArgs,
+    #[command(flatten)]
+    extent: ExtentArgs,
     #[command(flatten)]
     result: ResultArgs,
     #[command(flatten)]
@@ -77,6 +79,31 @@ pub struct MethodArgs {
 }
 
 #[derive(clap::Args)]
+#[command(next_help_heading = "Levels and significance")]
+struct ExtentArgs {
+    /// Give this level of the hierarchy as the result; 1 is the coarsest
+    #[arg(long, value_name = "N", conflicts_with = "all_levels")]
+    level: Option<usize>,
+    /// Give every level, each community with its parent
+    #[arg(long)]
+    all_levels: bool,
+    /// Test each community's stability and significance [default: on for bayes]
+    #[arg(long, overrides_with = "no_significance")]
+    significance: bool,
+    /// Leave those tests out
+    #[arg(long)]
+    no_significance: bool,
+}
+
+impl ExtentArgs {
+    fn added_to(&self, options: Options) -> Options {
+        let unnumbered = if self.all_levels { Levels::All } else { Levels::Chosen };
+        let significance = (self.significance || self.no_significance).then_some(self.significance);
+        Options { levels: self.level.map_or(unnumbered, Levels::One), significance, ..options }
+    }
+}
+
+#[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
 struct ResultArgs {
     #[command(flatten)]
@@ -84,6 +111,9 @@ struct ResultArgs {
     /// Write the scores alone to a .json or .csv file
     #[arg(long, value_name = "FILE")]
     scores: Option<PathBuf>,
+    /// Write a row for each community, with its name, size and significance, to this CSV file
+    #[arg(long, value_name = "FILE")]
+    communities: Option<PathBuf>,
     /// With mocbt: write the network of trust to this CSV file
     #[arg(long, value_name = "FILE")]
     trust: Option<PathBuf>,
@@ -121,25 +151,27 @@ impl MethodArgs {
         };
         let scale = self.k.map(Scale::Count).or(self.resolution);
         Options {
-            method,
             scale,
             set: self.set.clone(),
             stop,
             runs: self.runs,
             disjoint: self.disjoint,
+            ..Options::new(method)
         }
     }
 }
 
 pub fn run(method: &str, args: &Args, terminal: &Terminal) -> Result<()> {
-    let options = args.method.options(Method::named(method)?);
+    let options = args.extent.added_to(args.method.options(Method::named(method)?));
     options.check()?;
-    let ResultArgs { ref output, ref scores, ref trust, candidates, raw_names } = args.result;
+    let ResultArgs { ref output, ref scores, ref communities, ref trust, candidates, raw_names } =
+        args.result;
     let mut outputs = output.check_with(
         args.network.paths(args.files.iter().chain(&args.truth.truth))?,
         &[Drawing::value_variants(), &[Drawing::Text]].concat(),
     )?;
     let (scores_file, trust_file) = (outputs.extra(scores)?, outputs.extra(trust)?);
+    let communities_file = outputs.extra(communities)?;
     if trust.is_some() && !options.method.layers {
         return Err(Error::request(
             format!("{} makes no network of trust", options.method.name),
@@ -192,7 +224,8 @@ pub fn run(method: &str, args: &Args, terminal: &Terminal) -> Result<()> {
         Format::Json => report.write_json(out),
         Format::Csv => report.write_csv(out),
     };
-    let extras: [Extra; 2] = [
+    let extras: [Extra; 3] = [
+        (communities_file.as_ref(), &|out| report.write_communities_csv(out)),
         (scores_file.as_ref(), &write_scores),
         (trust_file.as_ref(), &|out| report.write_trust(out)),
     ];

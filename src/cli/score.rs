@@ -3,11 +3,12 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use uncnet::methods::{Support, insignificance};
 use uncnet::read::{Input, Level};
 use uncnet::scores::rough::{RoughNet, RoughOptions, Similarity, class_roughness};
 use uncnet::scores::{Assessment, ScoreOptions};
 use uncnet::write::{LevelScores, RoughReport, ScoreReport};
-use uncnet::{Error, Result};
+use uncnet::{DEFAULT_SEED, Error, Result, Run};
 
 use super::Format;
 use super::input::{LevelArgs, NetworkArgs, TruthArgs, one_of};
@@ -29,6 +30,12 @@ pub struct Args {
     /// List every community in the table or CSV; JSON always does
     #[arg(long)]
     per_community: bool,
+    /// Test each community's stability, and its significance against rewired networks
+    #[arg(long)]
+    significance: bool,
+    /// The random seed of those tests
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED, requires = "significance")]
+    seed: u64,
     #[command(flatten)]
     level: LevelArgs,
     #[command(flatten)]
@@ -147,6 +154,15 @@ pub fn run(args: &Args, terminal: &Terminal) -> Result<()> {
             "{unlabelled} of the nodes are in no community, and count as standing alone"
         ));
     }
+    let mut support = Vec::new();
+    if args.significance {
+        support = Support::of_any(
+            &network.graph,
+            &result.cover,
+            Run::new(args.seed).reporting_to(terminal),
+        );
+        warnings.extend(insignificance(&support));
+    }
     warnings.iter().for_each(|warning| terminal.warn(warning));
     // These were printed on reading.
     warnings.splice(0..0, account.warnings);
@@ -180,6 +196,7 @@ pub fn run(args: &Args, terminal: &Terminal) -> Result<()> {
         options,
         assessment: &assessment,
         levels: &levels,
+        support: &support,
         warnings: &warnings,
     };
     let extras: [Extra; 2] = [

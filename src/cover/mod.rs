@@ -1,11 +1,14 @@
 //! [`Cover`], the one result type: which communities each node is in, how strongly, how surely.
 
+mod copies;
+mod crossing;
 mod overlap;
 mod partition;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use crossing::Crossing;
 pub(crate) use overlap::Overlaps;
 pub use partition::Groups;
 pub(crate) use partition::Partition;
@@ -32,6 +35,11 @@ impl Membership {
     /// A member with the given share and no stated confidence.
     pub fn new(community: u32, share: f32) -> Self {
         Self { community, share, confidence: None, member: true, doubtful: false }
+    }
+
+    /// The sole membership of a node that has nowhere else to be.
+    pub(crate) fn certain(community: u32) -> Self {
+        Self { confidence: Some(1.0), ..Self::new(community, 1.0) }
     }
 
     /// Leaves the `count` greatest shares in `row`, the greatest first.
@@ -252,9 +260,23 @@ impl Cover {
         )
     }
 
-    /// The same memberships with a confidence of 1, for where a node has nowhere else to be.
-    pub(crate) fn certain(&self) -> Self {
-        self.edited(|_, row| row.iter_mut().for_each(|entry| entry.confidence = Some(1.0)))
+    /// The same memberships with no confidence stated.
+    pub(crate) fn without_confidence(mut self) -> Self {
+        self.memberships.iter_mut().for_each(|entry| entry.confidence = None);
+        self
+    }
+
+    /// The same cover with each node's strongest community as `homes` has it, in the same numbering.
+    pub(crate) fn at_home_in(&self, homes: &Partition) -> Self {
+        self.edited(|node, row| {
+            let (home, greatest) = (homes.of(node), row[0].share);
+            let known =
+                row.iter().position(|entry| entry.community == home).map(|rank| row.remove(rank));
+            row.insert(
+                0,
+                Membership { share: greatest, ..known.unwrap_or(Membership::new(home, 0.0)) },
+            );
+        })
     }
 
     /// Keeps as members only the candidates with `overlap` times a node's greatest share.
@@ -292,8 +314,13 @@ impl Cover {
 
     /// The cover in which the communities that `merges` groups are one, with their shares added up.
     pub(crate) fn merged(&self, merges: &Partition) -> Self {
+        self.relabelled(|community| merges.of(community))
+    }
+
+    /// The same for the communities that get the same `label`.
+    pub(crate) fn relabelled(&self, label: impl Fn(u32) -> u32 + Sync + Send) -> Self {
         self.edited(|_, row| {
-            row.iter_mut().for_each(|entry| entry.community = merges.of(entry.community));
+            row.iter_mut().for_each(|entry| entry.community = label(entry.community));
             Membership::add_up(row);
         })
     }

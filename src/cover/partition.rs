@@ -51,6 +51,27 @@ impl Partition {
         }
     }
 
+    /// The partition of `nodes` alone, numbered in that order.
+    pub fn of_nodes(&self, nodes: &[u32]) -> Self {
+        Self::new(nodes.iter().map(|&node| self.of(node)).collect())
+    }
+
+    /// The pieces that `other` cuts these communities into.
+    pub fn cut_by(&self, other: &Partition) -> Self {
+        let (mut labels, mut count) = (vec![0; self.labels.len()], 0);
+        // By community of `other`, the last of ours that met it, and their piece.
+        let mut pieces = vec![(u32::MAX, 0); other.count];
+        for &node in self.members().all() {
+            let piece = &mut pieces[other.of(node) as usize];
+            if piece.0 != self.of(node) {
+                *piece = (self.of(node), count);
+                count += 1;
+            }
+            labels[node as usize] = piece.1;
+        }
+        Self::new(labels)
+    }
+
     pub fn sizes(&self) -> Vec<u32> {
         let mut sizes = vec![0; self.count];
         self.labels.iter().for_each(|&label| sizes[label as usize] += 1);

@@ -1,11 +1,13 @@
 //! What every detection shares: checking the request, repeating runs, and ordering the result.
 
+use super::levels::Nest;
 use super::profiles::{Profile, core_nodes, telling};
-use super::{Found, Job, Level, METHODS, Method, Scale, Structure};
-use crate::cover::Cover;
+use super::support::{Support, Test, insignificance};
+use super::{Division, Found, Job, Level, Levels, METHODS, Method, Scale, Structure};
+use crate::cover::{Cover, Partition};
 use crate::error::{Error, Result, counted};
 use crate::network::{Adjacency, Graph, Network};
-use crate::stages::components::connected_parts;
+use crate::stages::components::components;
 use crate::stages::consensus::consensus;
 use crate::{Run, Settings};
 
@@ -41,6 +43,10 @@ pub struct Options {
     pub runs: usize,
     /// Whether each node keeps only its strongest community.
     pub disjoint: bool,
+    /// Which levels of the hierarchy to give.
+    pub levels: Levels,
+    /// Whether to test each community; `None` leaves it to the method.
+    pub significance: Option<bool>,
 }
 
 impl Default for Options {
@@ -59,7 +65,14 @@ impl Options {
             stop: Stop::Finished,
             runs: 1,
             disjoint: false,
+            levels: Levels::Chosen,
+            significance: None,
         }
+    }
+
+    /// Whether each community is tested.
+    pub fn tests(&self) -> bool {
+        self.significance.unwrap_or(self.method.states_certainty)
     }
 
     /// Checks all that does not depend on the network, and gives every parameter's value.
@@ -81,6 +94,9 @@ impl Options {
                 format!("cannot make {} runs", self.runs),
                 &format!("give --runs from 1 to {MOST_RUNS}"),
             ),
+            _ if self.levels == Levels::One(0) => {
+                refuse("there is no level 0".into(), "give --level 1 for the coarsest")
+            }
             Some(Scale::Count(0)) => {
                 refuse("cannot find 0 communities".into(), "give -k of 1 or more")
             }
@@ -117,8 +133,18 @@ pub struct Detection {
     pub converged: bool,
     /// The resolution of the result, if it has one.
     pub resolution: Option<f64>,
-    /// The good levels seen when the scale was left to the data, from the finest.
+    /// The level of `cover`; 1 is the coarsest.
+    pub level: usize,
+    /// By community, its community one level up. Empty on level 1.
+    pub parents: Vec<u32>,
+    /// By community, its stability and significance. Empty if they were not tested.
+    pub support: Vec<Support>,
+    /// The levels from the coarsest, if the scale was left to the data or levels were asked for.
     pub levels: Vec<Level>,
+    /// Every level but that of `cover`, if all were asked for.
+    pub other_levels: Vec<Division>,
+    /// Each level's strongest communities, from the coarsest.
+    pub(crate) tree: Vec<Partition>,
     /// The evidence for communities, when the scale was left to the data.
     pub structure: Option<Structure>,
     /// Figures that the method estimated from the network.
@@ -157,44 +183,50 @@ pub(super) fn detect_with(
 ) -> Result<Detection> {
     let settings = options.check()?;
     let (graph, method) = (&network.graph, options.method);
-    // The description length knows no negative weights.
+    // The choice of scale knows no negative weights.
     let usual = if graph.is_signed() { Scale::Resolution(1.0) } else { method.default_scale };
     let scale = options.scale.unwrap_or(usual);
-    check_graph(graph, method, scale)?;
+    check_graph(graph, options, scale)?;
 
-    let adjacency = Adjacency::new(graph);
-    let once = |seed_offset: usize| {
-        let run = if options.runs > 1 {
-            Run::new(run.seed().wrapping_add(seed_offset as u64))
-        } else {
-            run
-        };
-        let found = (method.run)(&Job {
-            network,
-            graph: &adjacency,
-            triangles,
-            settings: &settings,
-            scale,
-            stop: options.stop,
-            run,
-        })?;
-        Ok(Found { cover: found.cover.largest_first(), ..found })
+    // A loop says nothing about who belongs with whom.
+    let adjacency = Adjacency::loopless(graph);
+    let job = Job {
+        network,
+        graph: &adjacency,
+        triangles,
+        settings: &settings,
+        scale,
+        stop: options.stop,
+        run,
     };
-    let mut runs = Vec::new();
-    for done in 0..options.runs {
-        run.report("runs", done, options.runs);
-        runs.push(once(done)?);
-    }
-    let (mut found, agreement) = combine(runs, scale);
-
+    let (mut found, agreement) = consensus_of_runs(&job, options)?;
     if options.disjoint {
         found.cover = found.cover.disjoint().largest_first();
     }
-    let cover = found.cover;
-    let mut warnings = found.warnings;
+    let mut warnings = std::mem::take(&mut found.warnings);
     if let Scale::Count(count) = scale {
-        check_count(&adjacency, &cover, method, count, &mut warnings)?;
+        check_count(&adjacency, &found.cover, method, count, &mut warnings)?;
     }
+
+    let hierarchy = found.hierarchy.take();
+    let nest = Nest::new(&job, &found, hierarchy, options);
+    let wanted = nest.wanted(options.levels)?;
+    let test = options.tests().then_some(Test {
+        graph,
+        adjacency: &adjacency,
+        objective: method.objective,
+        run,
+    });
+    let others =
+        (0..nest.level_count()).filter(|&index| options.levels == Levels::All && index != wanted);
+    let has_levels = found.structure.is_some() || options.levels != Levels::Chosen;
+    let (Division { level, cover, parents, support }, levels) = rayon::join(
+        || nest.division(wanted, test.as_ref()),
+        || if has_levels { nest.levels(wanted) } else { Vec::new() },
+    );
+    let other_levels = others.map(|index| nest.division(index, test.as_ref())).collect();
+    let (resolution, tree) = (nest.resolution(wanted), nest.into_partitions());
+
     if graph.is_directed() && !method.directed {
         warnings.push(format!(
             "{} ignores direction: the two directions of a pair were added together",
@@ -202,12 +234,12 @@ pub(super) fn detect_with(
         ));
     }
     warnings.extend(match found.structure {
+        _ if adjacency.arc_count() == 0 && cover.community_count() == cover.node_count() => Some("no community structure: no edge joins two nodes".to_owned()),
         Some(Structure::None) => Some(
             "no community structure: no division describes the network better than chance, so each \
              connected component is one community (-k or --resolution forces a division)".to_owned(),
         ),
-        _ if adjacency.arc_count() == 0 && cover.community_count() == cover.node_count() => Some("no community structure: no edge joins two nodes".to_owned()),
-        _ => None,
+        _ => test.and_then(|_| insignificance(&support)),
     });
     warnings.extend(method.unused_in(network));
     let topics = network.topics.as_ref().filter(|_| method.topics);
@@ -218,7 +250,11 @@ pub(super) fn detect_with(
         .trust
         .as_ref()
         .map(|trust| trust.edges().map(|(u, v, weight)| (u, v, weight as f32)).collect());
-    let Found { converged, resolution, levels, structure, estimates, .. } = found;
+    let Found { converged, mut structure, estimates, .. } = found;
+    if structure == Some(Structure::Clear) && options.tests() && insignificance(&support).is_some()
+    {
+        structure = Some(Structure::Weak);
+    }
     let (options, seed) = (options.clone(), run.seed());
     Ok(Detection {
         cover,
@@ -227,7 +263,12 @@ pub(super) fn detect_with(
         seed,
         converged,
         resolution,
+        level,
+        parents,
+        support,
         levels,
+        other_levels,
+        tree,
         structure,
         estimates,
         profiles,
@@ -237,7 +278,22 @@ pub(super) fn detect_with(
     })
 }
 
-fn check_graph(graph: &Graph, method: &Method, scale: Scale) -> Result<()> {
+/// The method's answer, or with several runs their consensus and agreement.
+fn consensus_of_runs(job: &Job, options: &Options) -> Result<(Found, Option<f64>)> {
+    let once = |done: usize| {
+        job.run.report("runs", done, options.runs);
+        let own = Run::new(job.run.seed().wrapping_add(done as u64));
+        let found = (options.method.run)(&Job {
+            run: if options.runs > 1 { own } else { job.run },
+            ..*job
+        })?;
+        Ok(Found { cover: found.cover.largest_first(), ..found })
+    };
+    Ok(combine((0..options.runs).map(once).collect::<Result<_>>()?, job.scale))
+}
+
+fn check_graph(graph: &Graph, options: &Options, scale: Scale) -> Result<()> {
+    let method = options.method;
     match scale {
         _ if !method.signed && graph.is_signed() => {
             let mut able: Vec<_> = METHODS
@@ -263,6 +319,10 @@ fn check_graph(graph: &Graph, method: &Method, scale: Scale) -> Result<()> {
         Scale::Auto if graph.is_signed() => Err(Error::request(
             "the scale of a network with negative weights cannot be chosen automatically",
             "give a number for --resolution, or -k",
+        )),
+        _ if graph.is_signed() && options.levels != Levels::Chosen => Err(Error::request(
+            "the levels of a network with negative weights cannot be chosen automatically",
+            "leave out --level and --all-levels, and vary --resolution",
         )),
         Scale::Count(count) if count > graph.node_count() => Err(Error::request(
             format!(
@@ -304,8 +364,9 @@ fn check_count(
             "leave out -k, or leave out --no-finish and --as-published so that the finish can reach it",
         ));
     }
-    let partition = cover.partition();
-    if !method.attributes && connected_parts(graph, &partition).count() > partition.count() {
+    let (partition, pieces) =
+        (cover.partition(), components(graph.node_count(), |node| graph.neighbours(node)));
+    if !method.attributes && partition.cut_by(&pieces).count() > partition.count() {
         warnings.push(format!(
             "to make {}, parts with no edge between them were joined",
             counted(count, "community")

@@ -3,10 +3,12 @@
 use super::Stop;
 use crate::cover::{Cover, Partition};
 use crate::network::{Adjacency, Network};
-use crate::stages::finish::{Ties, settle, without_loners};
+use crate::stages::finish::{Ties, optimised, settle};
 use crate::stages::locality::Local;
-use crate::stages::modularity::{Joins, merge_down_to};
-use crate::stages::scale::{Choice, Level, Scale, Structure, choose};
+use crate::stages::scale::{
+    Hierarchy, Pieces, Scale, Structure, Survey, tempered, with_count, without_fragments,
+};
+use crate::stages::search::{Joins, Modularity, merge_down_to};
 use crate::{Run, Settings};
 
 /// What a method is given. Its options are checked.
@@ -21,13 +23,32 @@ pub(super) struct Job<'a> {
     pub run: Run<'a>,
 }
 
+/// A partition at the wanted scale, and what was seen on the way.
+pub(super) struct Choice {
+    pub partition: Partition,
+    pub resolution: f64,
+    /// Known only when the scale was left to the data.
+    pub structure: Option<Structure>,
+    pub hierarchy: Option<Hierarchy>,
+}
+
+impl Choice {
+    /// Each connected component as one community.
+    pub fn undivided(pieces: &Pieces) -> Self {
+        let partition = pieces.components.clone();
+        Self { partition, resolution: 0.0, structure: Some(Structure::None), hierarchy: None }
+    }
+}
+
 impl Job<'_> {
     /// Runs `method` on the graph in an order that suits the cache, which is no longer that of
     /// `network`. For methods that make many passes.
     pub fn with_locality(&self, method: impl FnOnce(&Job) -> Found) -> Found {
         let Some(local) = Local::new(self.graph, self.run) else { return method(self) };
         let found = method(&Job { graph: &local.graph, triangles: None, ..*self });
-        Found { cover: local.restore(&found.cover), ..found }
+        let hierarchy =
+            found.hierarchy.map(|levels| levels.mapped(|each| local.restore_partition(each)));
+        Found { cover: local.restore(&found.cover), hierarchy, ..found }
     }
 
     /// The count of communities that was asked for.
@@ -39,8 +60,48 @@ impl Job<'_> {
     pub fn within_count(&self, graph: &Adjacency, clusters: &Partition) -> Partition {
         self.count().map_or_else(
             || clusters.clone(),
-            |count| merge_down_to(graph, clusters, count, 1.0, Joins::Any),
+            |count| merge_down_to(graph, &Modularity::new(graph, 1.0), clusters, count, Joins::Any),
         )
+    }
+
+    /// Improves `start` by modularity on `graph`, which has this job's nodes, at the wanted scale.
+    ///
+    /// An automatic scale is that of the job's own edges. A method's derived weights have
+    /// structure even where the edges have none, so they cannot judge.
+    pub fn choose(&self, graph: &Adjacency, start: &Partition, joins: Joins) -> Choice {
+        let run = self.run.fork(2);
+        let (partition, resolution) = match self.scale {
+            Scale::Resolution(resolution) => (optimised(graph, start, resolution, run), resolution),
+            Scale::Count(count) => with_count(graph, Modularity::new, start, count, joins, run),
+            Scale::Auto => {
+                let pieces = Pieces::new(self.graph);
+                let survey = Survey::new(&pieces, self.run.fork(1));
+                let best = survey.best;
+                let structure = survey.structure();
+                if structure == Structure::None {
+                    return Choice::undivided(&pieces);
+                }
+                let resolution = survey.resolution(best) * pieces.to_whole;
+                let (partition, mut hierarchy) = rayon::join(
+                    || {
+                        without_fragments(
+                            graph,
+                            &optimised(&tempered(graph), start, resolution, run),
+                            |_, _| true,
+                        )
+                    },
+                    || survey.hierarchy(best, survey.sketched(best)),
+                );
+                hierarchy.rungs.iter_mut().for_each(|rung| rung.resolution *= pieces.to_whole);
+                return Choice {
+                    partition,
+                    resolution,
+                    structure: Some(structure),
+                    hierarchy: Some(hierarchy),
+                };
+            }
+        };
+        Choice { partition, resolution, structure: None, hierarchy: None }
     }
 
     /// The finish: merges and mends a method's `clusters` by modularity on `graph`, unless the
@@ -61,10 +122,7 @@ impl Job<'_> {
         if self.stop == Stop::Unfinished {
             return Found::new(grade(&self.within_count(graph, clusters), 1.0), true);
         }
-        let mut choice = choose(graph, clusters, self.scale, Joins::Any, self.run.fork(2));
-        if self.scale == Scale::Auto {
-            choice.partition = without_loners(graph, choice.partition);
-        }
+        let choice = self.choose(graph, clusters, Joins::Any);
         Found::new(grade(&choice.partition, choice.resolution), true).at_scale(choice)
     }
 }
@@ -74,8 +132,10 @@ pub(super) struct Found {
     pub cover: Cover,
     pub converged: bool,
     pub resolution: Option<f64>,
-    pub levels: Vec<Level>,
+    pub hierarchy: Option<Hierarchy>,
     pub structure: Option<Structure>,
+    /// Whether its confidences are the posterior of a model that fits the network.
+    pub is_posterior: bool,
     /// Figures that the method estimated from the network.
     pub estimates: Vec<(&'static str, serde_json::Value)>,
     pub warnings: Vec<String>,
@@ -86,13 +146,14 @@ pub(super) struct Found {
 
 impl Found {
     pub fn new(cover: Cover, converged: bool) -> Self {
-        let (levels, estimates, warnings, core_values, trust) = Default::default();
+        let (estimates, warnings, core_values, trust) = Default::default();
         Self {
             cover,
             converged,
             resolution: None,
-            levels,
+            hierarchy: None,
             structure: None,
+            is_posterior: false,
             estimates,
             warnings,
             core_values,
@@ -100,13 +161,8 @@ impl Found {
         }
     }
 
-    pub fn at_scale(self, choice: Choice) -> Self {
-        Self {
-            resolution: Some(choice.resolution),
-            levels: choice.levels,
-            structure: choice.structure,
-            ..self
-        }
+    pub fn at_scale(self, Choice { resolution, structure, hierarchy, .. }: Choice) -> Self {
+        Self { resolution: Some(resolution), hierarchy, structure, ..self }
     }
 
     pub fn estimating(mut self, name: &'static str, value: impl serde::Serialize) -> Self {

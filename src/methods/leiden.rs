@@ -7,15 +7,16 @@
 use super::{Found, Job, Method, Scale};
 use crate::cover::{Cover, Partition};
 use crate::error::{Error, Result};
+use crate::network::Adjacency;
 use crate::stages::components::{components, connected_parts};
-use crate::stages::modularity::{Joins, optimise_well};
-use crate::stages::scale::choose;
+use crate::stages::search::{Joins, Modularity, optimise_well};
 
 pub(super) const METHOD: Method = Method {
     overlapping: false,
     directed: true,
     signed: true,
     finishes: false,
+    grade: |_, partition, _| Cover::from_labels(partition.labels()),
     default_scale: Scale::Resolution(1.0),
     ..Method::new(
         "leiden",
@@ -26,13 +27,18 @@ pub(super) const METHOD: Method = Method {
     )
 };
 
-fn leiden(&Job { graph, scale, run, .. }: &Job) -> Result<Found> {
+fn leiden(job: &Job) -> Result<Found> {
+    let &Job { graph, scale, run, .. } = job;
     let alone = Partition::singletons(graph.node_count());
     let found = |partition: &Partition| Found::new(Cover::from_labels(partition.labels()), true);
     if let Scale::Resolution(resolution) = scale {
+        // Modularity as it is defined counts loops.
+        let looped =
+            (!job.network.graph.loops().is_empty()).then(|| Adjacency::new(&job.network.graph));
+        let graph = looped.as_ref().unwrap_or(graph);
         return Ok(Found {
             resolution: Some(resolution),
-            ..found(&optimise_well(graph, &alone, resolution, run))
+            ..found(&optimise_well(graph, &Modularity::new(graph, resolution), &alone, run))
         });
     }
     if let Scale::Count(count) = scale {
@@ -48,6 +54,6 @@ fn leiden(&Job { graph, scale, run, .. }: &Job) -> Result<Found> {
             ));
         }
     }
-    let choice = choose(graph, &alone, scale, Joins::Adjacent, run);
+    let choice = job.choose(graph, &alone, Joins::Adjacent);
     Ok(found(&connected_parts(graph, &choice.partition)).at_scale(choice))
 }

@@ -5,26 +5,35 @@ mod bayes;
 mod detect;
 mod fuzzy;
 mod job;
+mod leaders;
 mod leiden;
+mod levels;
 mod mocbt;
 mod osfcm;
 mod profiles;
 mod rough;
 mod spa;
 mod succession;
+mod support;
 
 use serde::Serialize;
 
-pub use crate::stages::scale::{Level, Scale, Structure};
+pub use crate::stages::scale::{Scale, Structure};
 pub use detect::{Detection, Options, Stop, detect};
-use job::{Found, Job};
+use job::{Choice, Found, Job};
+pub use leaders::{leaders, names};
+pub use levels::{Division, Level, Levels};
 pub use profiles::Profile;
 pub(crate) use succession::Succession;
+pub(crate) use support::rung_like;
+pub use support::{SIGNIFICANCE_LEVEL, Support, insignificance};
 
 use crate::Parameter;
-use crate::cover::Cover;
+use crate::cover::{Cover, Partition};
 use crate::error::{Error, Result, quote, suggest};
 use crate::network::{Graph, Network};
+use crate::stages::finish::{Ties, settle};
+use crate::stages::search::{Modularity, ModularityOf};
 
 /// Every method. The first is the default, and the first of a family is the family's.
 pub static METHODS: &[Method] = &[
@@ -85,6 +94,8 @@ pub struct Method {
     pub finishes: bool,
     /// Whether `--as-published` gives a form closer to its paper.
     pub has_published_form: bool,
+    /// Whether it states confidence, and tests significance unless told not to.
+    pub states_certainty: bool,
     /// What `--set` can change.
     pub parameters: &'static [Parameter],
     #[serde(skip)]
@@ -95,6 +106,12 @@ pub struct Method {
     /// What it has to say of each community of a result.
     #[serde(skip)]
     describe: fn(&Network, &Cover) -> Vec<Profile>,
+    /// The form of modularity that its resolution belongs to.
+    #[serde(skip)]
+    objective: ModularityOf,
+    /// Its memberships in a finer level than its own, given that level's partition and resolution.
+    #[serde(skip)]
+    grade: fn(&Job, &Partition, f64) -> Cover,
     #[serde(skip)]
     run: fn(&Job) -> Result<Found>,
 }
@@ -125,6 +142,11 @@ impl Method {
             size_limit: None,
             finishes: true,
             has_published_form: false,
+            states_certainty: false,
+            objective: Modularity::new,
+            grade: |job, partition, resolution| {
+                settle(job.graph, partition, resolution, Ties::at(0.9))
+            },
             parameters,
             default_scale: Scale::Auto,
             run,

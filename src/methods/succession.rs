@@ -19,10 +19,11 @@ impl Succession {
         options: &Options,
         run: Run,
     ) -> Result<Detection> {
+        let options = &Options { significance: Some(false), ..options.clone() };
         if !options.method.incremental {
             return detect_with(snapshot, options, None, run);
         }
-        let (triangles, changed) = self.0.change_to(&Adjacency::new(&snapshot.graph), nodes);
+        let (triangles, changed) = self.0.change_to(&Adjacency::loopless(&snapshot.graph), nodes);
         let mut found = detect_with(snapshot, options, Some(&triangles), run)?;
         found.estimates.push(("changed_edges", changed.into()));
         Ok(found)

@@ -6,33 +6,21 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::graph::Rows;
+use super::sort::concatenated;
 use super::{Chance, Graph};
 
 /// A graph prepared for detection, or a contraction of one.
 ///
 /// Weights are divided by the greatest and rounded to single precision, so that rescaling the
 /// input changes nothing. Direction lives on in [`Adjacency::chance`] alone.
+#[derive(Clone)]
 pub(crate) struct Adjacency {
-    storage: Storage,
+    rows: Arc<Rows>,
+    /// By arc; empty if all are 1.
+    weights: Vec<f32>,
     /// By node, the weight of its loop or of the edges contracted into it; empty if there is none.
     inside: Vec<f64>,
     chance: Chance,
-    node_count: usize,
-}
-
-enum Storage {
-    /// The input graph's own rows, and weights by arc unless all are 1.
-    Shared(Arc<Rows>, Vec<f32>),
-    /// Blocks of `1 << shift` rows, which threads fill independently and nothing has to join.
-    Blocks { shift: u32, blocks: Vec<Block> },
-}
-
-#[derive(Default)]
-struct Block {
-    first_arc: usize,
-    offsets: Vec<usize>,
-    targets: Vec<u32>,
-    weights: Vec<f32>,
 }
 
 /// The arcs of one node.
@@ -40,7 +28,7 @@ struct Block {
 pub(crate) struct Row<'a> {
     pub targets: &'a [u32],
     /// Empty if all are 1.
-    weights: &'a [f32],
+    pub weights: &'a [f32],
 }
 
 impl<'a> Row<'a> {
@@ -70,6 +58,15 @@ impl<'a> Row<'a> {
         self.targets.iter().zip(self.weights).map(passed).map(f64::from).sum()
     }
 
+    /// How many equal edges a unit of weight is worth here: unequal weights count as (Σw)² / Σw² edges.
+    #[inline(always)]
+    pub fn edges_per_weight(self) -> f64 {
+        let add =
+            |(sum, squares), &w: &f32| (sum + f64::from(w), squares + f64::from(w) * f64::from(w));
+        let (sum, squares) = self.weights.iter().fold((0.0, 0.0), add);
+        if squares > 0.0 { sum / squares } else { 1.0 }
+    }
+
     pub fn iter(self) -> impl Iterator<Item = (u32, f64)> + 'a {
         let weight = move |arc| self.weights.get(arc).map_or(1.0, |&weight| f64::from(weight));
         self.targets.iter().enumerate().map(move |(arc, &target)| (target, weight(arc)))
@@ -85,61 +82,74 @@ impl<'a> Row<'a> {
     }
 }
 
-/// Collects the arcs of the row being built.
-pub(crate) struct RowWriter<'a>(&'a mut Block);
+/// Collects the arcs of a run of rows, which one thread builds.
+#[derive(Default)]
+pub(crate) struct RowWriter {
+    targets: Vec<u32>,
+    weights: Vec<f32>,
+}
 
-impl RowWriter<'_> {
+impl RowWriter {
     #[inline]
     pub fn push(&mut self, target: u32, weight: f64) {
-        self.0.targets.push(target);
-        self.0.weights.push(weight as f32);
+        self.targets.push(target);
+        self.weights.push(weight as f32);
     }
+}
+
+/// `weight` in multiples of `unit`. The floor keeps the lightest edges from vanishing, and products of weights normal.
+fn scaled(weight: f64, unit: f64) -> f64 {
+    let size = if weight == 0.0 { 0.0 } else { ((weight / unit).abs() as f32).max(1e-18) };
+    f64::from(size).copysign(weight)
 }
 
 impl Adjacency {
     /// Prepares `graph`. Edges of weight 0 are left out.
     pub fn new(graph: &Graph) -> Self {
         let unit = graph.weight_unit();
-        let scale = |weight: f64| {
-            // The floor keeps the lightest edges from vanishing, and products of weights normal.
-            let size = if weight == 0.0 { 0.0 } else { ((weight / unit).abs() as f32).max(1e-18) };
-            f64::from(size).copysign(weight)
-        };
-        let node_count = graph.node_count();
-        let chance = Chance::new(graph, scale);
-        let mut inside = vec![0.0; if graph.loops().is_empty() { 0 } else { node_count }];
-        graph.loops().iter().for_each(|&(node, weight)| inside[node as usize] = scale(weight));
+        let mut inside = vec![0.0; if graph.loops().is_empty() { 0 } else { graph.node_count() }];
+        graph
+            .loops()
+            .iter()
+            .for_each(|&(node, weight)| inside[node as usize] = scaled(weight, unit));
+        let chance = Chance::new(graph, |weight| scaled(weight, unit));
+        Self { inside, ..Self::in_unit(graph, unit, chance) }
+    }
+
+    /// The same, as if `graph` had no loops.
+    pub fn loopless(graph: &Graph) -> Self {
+        let greatest = graph.weights.par_iter().map(|weight| weight.abs()).reduce(|| 0.0, f64::max);
+        let unit = if greatest > 0.0 { greatest } else { 1.0 };
+        Self::in_unit(graph, unit, Chance::loopless(graph, |weight| scaled(weight, unit)))
+    }
+
+    fn in_unit(graph: &Graph, unit: f64, chance: Chance) -> Self {
         if graph.weights.par_iter().any(|&weight| weight == 0.0) {
             return Self::from_rows(
-                node_count,
+                graph.node_count(),
                 chance,
                 || (),
                 |(), node, row| {
                     let links = graph.links(node).filter(|&(_, weight)| weight != 0.0);
-                    links.for_each(|(other, weight)| row.push(other, scale(weight)));
-                    inside.get(node as usize).copied().unwrap_or(0.0)
+                    links.for_each(|(other, weight)| row.push(other, scaled(weight, unit)));
+                    0.0
                 },
             );
         }
         let mut weights: Vec<f32> =
-            graph.weights.par_iter().map(|&weight| scale(weight) as f32).collect();
+            graph.weights.par_iter().map(|&weight| scaled(weight, unit) as f32).collect();
         if weights.is_empty() && unit != 1.0 {
-            weights = vec![scale(1.0) as f32; graph.rows.targets.len()];
+            weights = vec![scaled(1.0, unit) as f32; graph.rows.targets.len()];
         } else if weights.par_iter().all(|&weight| weight == 1.0) {
             weights = Vec::new();
         }
-        Self { storage: Storage::Shared(graph.rows.clone(), weights), inside, chance, node_count }
+        Self { rows: graph.rows.clone(), weights, inside: Vec::new(), chance }
     }
 
     /// The joined pairs of `graph` whatever their weights, for counting paths and triangles.
     pub fn unweighted(graph: &Graph) -> Self {
-        let storage = Storage::Shared(graph.rows.clone(), Vec::new());
-        Self {
-            storage,
-            inside: Vec::new(),
-            chance: Chance::new(graph, |_| 1.0),
-            node_count: graph.node_count(),
-        }
+        let chance = Chance::new(graph, |_| 1.0);
+        Self { rows: graph.rows.clone(), weights: Vec::new(), inside: Vec::new(), chance }
     }
 
     /// Builds rows in parallel. `fill` writes a node's arcs and returns the weight inside it.
@@ -149,27 +159,40 @@ impl Adjacency {
         scratch: impl Fn() -> S + Sync + Send,
         fill: impl Fn(&mut S, u32, &mut RowWriter) -> f64 + Sync + Send,
     ) -> Self {
-        let shift = (node_count / 64).max(if chance.total() > 1e5 { 1 } else { 64 }).ilog2();
-        let mut inside = vec![0.0; node_count];
-        let mut blocks: Vec<Block> = (inside.par_chunks_mut(1 << shift).enumerate())
-            .map_init(scratch, |scratch, (index, inside)| {
-                let mut block = Block { offsets: vec![0], ..Block::default() };
-                for (row, inside) in inside.iter_mut().enumerate() {
-                    *inside =
-                        fill(scratch, ((index << shift) + row) as u32, &mut RowWriter(&mut block));
-                    block.offsets.push(block.targets.len());
+        let length = (node_count / 64).max(if chance.total() > 1e5 { 1 } else { 256 });
+        let (mut inside, mut offsets) = (vec![0.0; node_count], vec![0; node_count + 1]);
+        let runs = inside.par_chunks_mut(length).zip(offsets[1..].par_chunks_mut(length));
+        let mut writers: Vec<RowWriter> = (runs.enumerate())
+            .map_init(scratch, |scratch, (run, (inside, ends))| {
+                let mut writer = RowWriter::default();
+                for (node, (inside, end)) in (run * length..).zip(inside.iter_mut().zip(ends)) {
+                    *inside = fill(scratch, node as u32, &mut writer);
+                    *end = writer.targets.len();
                 }
-                block.targets.shrink_to_fit();
-                block.weights.shrink_to_fit();
-                block
+                writer
             })
             .collect();
-        let mut arcs = 0;
-        for block in &mut blocks {
-            block.first_arc = arcs;
-            arcs += block.targets.len();
+        let mut first = 0;
+        for (ends, writer) in offsets[1..].chunks_mut(length).zip(&writers) {
+            ends.iter_mut().for_each(|end| *end += first);
+            first += writer.targets.len();
         }
-        Self { storage: Storage::Blocks { shift, blocks }, inside, chance, node_count }
+        let targets = concatenated(&writers, |writer| &writer.targets);
+        writers.iter_mut().for_each(|writer| writer.targets = Vec::new());
+        let weights = concatenated(&writers, |writer| &writer.weights);
+        let rows = Arc::new(Rows { offsets, targets, topology: Default::default() });
+        Self { rows, weights, inside, chance }
+    }
+
+    /// The same rows and null model with other symmetric weights, none of them 0.
+    pub fn with_weights(&self, weights: Vec<f32>) -> Self {
+        let (rows, inside, chance) = (self.rows.clone(), self.inside.clone(), self.chance.clone());
+        Self { rows, weights, inside, chance }
+    }
+
+    /// Whether any edge weighs other than 1.
+    pub fn is_weighted(&self) -> bool {
+        !self.weights.is_empty()
     }
 
     /// An undirected graph without loops, whose symmetric rows `fill` writes. Chance follows from them.
@@ -195,7 +218,7 @@ impl Adjacency {
     /// The same edges with the symmetric weights `by_arc`, without those of weight 0.
     pub fn reweighted(&self, by_arc: &[f32]) -> Self {
         Self::from_arcs(
-            self.node_count,
+            self.node_count(),
             || (),
             |(), node, row| {
                 let kept = self.along(node, by_arc).filter(|arc| arc.1 != 0.0);
@@ -268,11 +291,11 @@ impl Adjacency {
     }
 
     pub fn node_count(&self) -> usize {
-        self.node_count
+        self.rows.offsets.len() - 1
     }
 
     pub fn nodes(&self) -> Range<u32> {
-        0..self.node_count as u32
+        0..self.node_count() as u32
     }
 
     /// The nodes, for light work in parallel. Small graphs stay on one thread.
@@ -304,50 +327,33 @@ impl Adjacency {
 
     /// The number of arcs, which is twice the number of joined pairs.
     pub fn arc_count(&self) -> usize {
-        self.nodes().last().map_or(0, |last| self.arcs(last).end)
+        self.rows.targets.len()
     }
 
     /// The place of `node`'s row among all arcs, for arrays that hold a value by arc.
     #[inline(always)]
     pub fn arcs(&self, node: u32) -> Range<usize> {
-        match &self.storage {
-            Storage::Shared(rows, _) => rows.arcs(node),
-            Storage::Blocks { shift, blocks } => {
-                let node = node as usize;
-                let (block, row) = (&blocks[node >> shift], node & ((1 << shift) - 1));
-                block.first_arc + block.offsets[row]..block.first_arc + block.offsets[row + 1]
-            }
-        }
+        self.rows.arcs(node)
     }
 
     /// The arcs of `node`: sorted by target, except in a contraction.
     #[inline(always)]
     pub fn row(&self, node: u32) -> Row<'_> {
-        match &self.storage {
-            Storage::Shared(rows, weights) => Row {
-                targets: rows.neighbours(node),
-                weights: if weights.is_empty() { &[] } else { &weights[rows.arcs(node)] },
-            },
-            Storage::Blocks { shift, blocks } => {
-                let node = node as usize;
-                let (block, row) = (&blocks[node >> shift], node & ((1 << shift) - 1));
-                let arcs = block.offsets[row]..block.offsets[row + 1];
-                Row {
-                    targets: &block.targets[arcs.clone()],
-                    weights: block.weights.get(arcs).unwrap_or(&[]),
-                }
-            }
+        let arcs = self.arcs(node);
+        Row {
+            targets: &self.rows.targets[arcs.clone()],
+            weights: self.weights.get(arcs).unwrap_or(&[]),
         }
     }
 
     #[inline(always)]
     pub fn neighbours(&self, node: u32) -> &[u32] {
-        self.row(node).targets
+        self.rows.neighbours(node)
     }
 
     #[inline(always)]
     pub fn degree(&self, node: u32) -> usize {
-        self.neighbours(node).len()
+        self.arcs(node).len()
     }
 
     /// The absolute weight at `node`, a loop counting twice.
@@ -379,7 +385,7 @@ impl Adjacency {
         visit: impl Fn(&mut S, u32, &mut [T]) + Sync,
     ) {
         const NODES_PER_TASK: u32 = 1024;
-        let end = self.node_count as u32;
+        let end = self.node_count() as u32;
         let tasks: Vec<_> = self
             .nodes()
             .step_by(NODES_PER_TASK as usize)
@@ -427,22 +433,21 @@ impl Adjacency {
         }
     }
 
-    /// The same graph with node `order[i]` as node `i`; `places` is the inverse. Rows are sorted.
+    /// The graph of the nodes `order`, which must be whole components, with `order[i]` as node `i`.
+    /// `places` is the inverse. Rows are sorted.
     pub fn renumbered(&self, order: &[u32], places: &[u32]) -> Self {
-        let chance = self.chance.grouped(places, self.node_count);
         Self::from_rows(
-            self.node_count,
-            chance,
+            order.len(),
+            self.chance.of_nodes(order),
             Vec::new,
             |arcs: &mut Vec<(u32, f32)>, node, writer| {
                 self.visit(order, node as usize..node as usize + 1, places, |_, row| {
-                    let block = &mut *writer.0;
                     if row.weights.is_empty() {
-                        let first = block.targets.len();
-                        block
+                        let first = writer.targets.len();
+                        writer
                             .targets
                             .extend(row.targets.iter().map(|&other| places[other as usize]));
-                        block.targets[first..].sort_unstable();
+                        writer.targets[first..].sort_unstable();
                     } else {
                         arcs.extend(
                             row.iter()

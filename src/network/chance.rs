@@ -20,6 +20,19 @@ pub(crate) struct Chance {
 impl Chance {
     /// The model of `graph`, with every weight passed through `scale`.
     pub fn new(graph: &Graph, scale: impl Fn(f64) -> f64 + Sync) -> Self {
+        Self::with_loops(graph, &scale, |node| scale(graph.loop_weight(node)))
+    }
+
+    /// The same, as if `graph` had no loops.
+    pub fn loopless(graph: &Graph, scale: impl Fn(f64) -> f64 + Sync) -> Self {
+        Self::with_loops(graph, scale, |_| 0.0)
+    }
+
+    fn with_loops(
+        graph: &Graph,
+        scale: impl Fn(f64) -> f64 + Sync,
+        loop_weight: impl Fn(u32) -> f64 + Sync,
+    ) -> Self {
         let ways = if graph.is_directed() { 2 } else { 1 };
         let width = if graph.is_signed() { 2 * ways } else { ways };
         let one = scale(1.0);
@@ -39,7 +52,7 @@ impl Chance {
             } else {
                 graph.links(node).for_each(|(_, weight)| add(0, scale(weight)));
             }
-            let own = scale(graph.loop_weight(node));
+            let own = loop_weight(node);
             add(0, own);
             add(ways - 1, own);
         });
@@ -64,6 +77,47 @@ impl Chance {
             (kind ^ (ways - 1), if totals[kind] > 0.0 { sign / totals[kind] } else { 0.0 })
         });
         Self { form: form.collect(), strengths, total: totals.iter().sum() }
+    }
+
+    fn ways(&self) -> usize {
+        1 + self.form[0].0
+    }
+
+    /// The model of a graph that has only `nodes`, in that order.
+    pub fn of_nodes(&self, nodes: &[u32]) -> Self {
+        let strengths = nodes.par_iter().flat_map_iter(|&node| self.of(node)).copied().collect();
+        Self::of_strengths(strengths, self.form.len(), self.ways())
+    }
+
+    /// The model in which each linked node has the typical strength added to its own, and the totals are as before.
+    pub fn regularised(&self) -> Self {
+        let (width, mut strengths) = (self.form.len(), self.strengths.clone());
+        for kind in 0..width {
+            let linked = || {
+                self.strengths.iter().skip(kind).step_by(width).filter(|&&strength| strength > 0.0)
+            };
+            let (count, sum) = (linked().count() as f64, linked().sum::<f64>());
+            // The geometric mean, which hubs do not lift.
+            let typical =
+                libm::exp(linked().map(|&strength| libm::log(strength)).sum::<f64>() / count);
+            let own =
+                strengths.iter_mut().skip(kind).step_by(width).filter(|strength| **strength > 0.0);
+            own.for_each(|strength| {
+                *strength = (*strength + typical) * sum / (sum + count * typical)
+            });
+        }
+        Self { strengths, form: self.form.clone(), total: self.total }
+    }
+
+    /// For positive and for negative edges, the strength of `group` and how much of it chance keeps inside.
+    pub fn by_sign(&self, group: u32) -> [[f64; 2]; 2] {
+        let (strengths, mut sums) = (self.of(group), [[0.0; 2]; 2]);
+        for (kind, &(meets, factor)) in self.form.iter().enumerate() {
+            let [strength, inside] = &mut sums[kind / self.ways()];
+            *strength += strengths[kind];
+            *inside += factor.abs() * strengths[kind] * strengths[meets];
+        }
+        sums
     }
 
     /// The model of the groups that `groups` puts the nodes in.

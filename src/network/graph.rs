@@ -21,7 +21,7 @@ pub(super) struct Rows {
     pub offsets: Vec<usize>,
     pub targets: Vec<u32>,
     /// Built on request, since petgraph copies the arcs on one thread and no kernel needs it.
-    topology: OnceLock<Topology>,
+    pub topology: OnceLock<Topology>,
 }
 
 impl Rows {

@@ -24,9 +24,12 @@ pub(crate) fn split<T>(mut items: &mut [T], lengths: impl Iterator<Item = usize>
 }
 
 /// The `values` of each of `parts`, end to end, copied in parallel.
-pub(super) fn concatenated<P: Sync>(parts: &[P], values: impl Fn(&P) -> &[f64] + Sync) -> Vec<f64> {
+pub(super) fn concatenated<P: Sync, T: Copy + Default + Send + Sync>(
+    parts: &[P],
+    values: impl Fn(&P) -> &[T] + Sync,
+) -> Vec<T> {
     let lengths = || parts.iter().map(|part| values(part).len());
-    let mut all = vec![0.0; lengths().sum()];
+    let mut all = vec![T::default(); lengths().sum()];
     let slots = split(&mut all, lengths());
     slots.into_par_iter().zip(parts).for_each(|(slot, part)| slot.copy_from_slice(values(part)));
     all

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::components::Forest;
 use super::contract::contract;
-use super::scale::{Describer, first_resolution};
+use super::scale::{Describer, halving};
 use crate::Run;
 use crate::cover::Partition;
 use crate::network::Adjacency;
@@ -27,32 +27,21 @@ pub(crate) fn agglomerate(
     if start.count() < graph.node_count() {
         similar = contract(&similar, start);
     }
-    let (describer, signed) = (Describer::new(graph), graph.chance().is_signed());
-    let (mut clusters, mut resolution) = (start.clone(), first_resolution(graph));
-    let (mut best, mut linked) = ((f64::INFINITY, start.clone()), None::<Adjacency>);
-    while resolution >= 1.0 {
-        let mut level = Partition::singletons(clusters.count());
+    let (mut clusters, signed) = (start.clone(), graph.chance().is_signed());
+    let levels = halving(graph, 1.0).map(|resolution| {
         loop {
             run.report("agglomerating", graph.node_count() - clusters.count(), graph.node_count());
             let merges = merge_round(&similar, &clusters.sizes(), resolution);
             // The last few merges of a large graph are not worth a contraction each.
             if (similar.node_count() - merges.count()) * 200 <= similar.node_count() {
-                break;
+                return clusters.clone();
             }
-            similar = contract(&similar, &merges);
-            (clusters, level) = (clusters.then(&merges), level.then(&merges));
+            (similar, clusters) = (contract(&similar, &merges), clusters.then(&merges));
         }
-        let contracted = linked
-            .as_ref()
-            .map_or_else(|| contract(graph, &clusters), |linked| contract(linked, &level));
-        let length = if signed { resolution } else { describer.length(&clusters, &contracted) };
-        if length > best.0 {
-            break;
-        }
-        (best, linked, resolution) =
-            ((length, clusters.clone()), Some(contracted), resolution / 2.0);
-    }
-    best.1
+    });
+    Describer::new(graph)
+        .best_of(levels, 1, |index, length| if signed { -(index as f64) } else { length })
+        .partition
 }
 
 /// Each cluster offers to join its most similar neighbour, and the offers are taken from the best down.

@@ -1,6 +1,8 @@
 //! Contraction: a node for each community, with the weights between them added up.
 
-use super::tally::Tally;
+use rayon::prelude::*;
+
+use super::links::Links;
 use crate::cover::Partition;
 use crate::network::Adjacency;
 
@@ -8,28 +10,53 @@ use crate::network::Adjacency;
 pub(crate) fn contract(graph: &Adjacency, partition: &Partition) -> Adjacency {
     let (members, labels, count) = (partition.members(), partition.labels(), partition.count());
     let chance = graph.chance().grouped(labels, count);
-    Adjacency::from_rows(count, chance, Tally::default, |tally, community, arcs| {
-        let nodes = members.of(community);
-        let mut sums = tally.open(nodes.iter().map(|&node| graph.degree(node)).sum(), count);
-        let mut inside = 0.0;
-        graph.visit(members.all(), members.span(community), labels, |node, row| {
-            inside += graph.inside(node);
-            row.for_each(
-                #[inline(always)]
-                |other, weight| sums.add(labels[other as usize], weight),
-            );
-        });
-        for (other, weight) in sums.iter().filter(|&(other, _)| other != community) {
-            arcs.push(other, weight);
-        }
-        inside + sums.get(community) / 2.0
-    })
+    Adjacency::from_rows(
+        count,
+        chance,
+        || (),
+        |(), community, arcs| {
+            Links::with(count, |links| {
+                let mut inside = 0.0;
+                graph.visit(members.all(), members.span(community), labels, |node, row| {
+                    inside += graph.inside(node);
+                    links.add(row, labels);
+                    links.compact(count);
+                });
+                inside += links.take(community) / 2.0;
+                links.drain(count, |other, weight| {
+                    if weight != 0.0 {
+                        arcs.push(other, weight)
+                    }
+                });
+                inside
+            })
+        },
+    )
+}
+
+/// By node, the weight of its links within its own community.
+pub(crate) fn links_at_home(graph: &Adjacency, partition: &Partition) -> Vec<f64> {
+    let labels = partition.labels();
+    let home = |node| {
+        let own = labels[node as usize];
+        graph.row(node).weight_where(|other| labels[other as usize] == own)
+    };
+    graph.par_nodes().map(home).collect()
+}
+
+/// By community, the weight of the edges inside it: all that some callers need of a contraction.
+pub(crate) fn inside_weights(graph: &Adjacency, partition: &Partition) -> Vec<f64> {
+    let mut inside = vec![0.0; partition.count()];
+    for (links, node) in links_at_home(graph, partition).into_iter().zip(0..) {
+        inside[partition.of(node) as usize] += links / 2.0 + graph.inside(node);
+    }
+    inside
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::stages::modularity::modularity;
+    use crate::stages::search::{Modularity, value};
     use crate::testing::{any_graph, any_partition, assert_close, slow_modularity};
 
     #[test]
@@ -40,7 +67,11 @@ mod tests {
             let coarse = Partition::new(coarse.labels()[..fine.count()].to_vec());
             let contracted = contract(&Adjacency::new(&graph), &fine);
             let expected = slow_modularity(&graph, fine.then(&coarse).labels(), 1.5);
-            assert_close(modularity(&contracted, &coarse, 1.5), expected, 1e-6);
+            assert_close(
+                value(&contracted, &Modularity::new(&contracted, 1.5), &coarse),
+                expected,
+                1e-6,
+            );
         }
     }
 }

@@ -144,7 +144,7 @@ impl<'a> Evidence<'a> {
             }
         }
         let (partition, cover) = (cover.partition(), self.sweep(&cover, true));
-        let length = self.describer.length(&partition, &contract(self.graph, &partition));
+        let length = self.describer.length(&partition);
         let by_terms = self.log_evidences(&partition).iter().sum::<f64>()
             - self.terms.log_evidence(self.graph.nodes(), &mut Tally::default());
         Settled { cover, by_terms, in_all: by_terms - length }

@@ -1,7 +1,8 @@
-//! The last steps of the finish: settling each node among the communities around it.
+//! The finish: merging and mending clusters, and settling each node among the communities around it.
 
+use super::search::{Ladder, Modularity, polish};
 use super::tally::Tally;
-use super::votes::{UNPLACED, adopt};
+use crate::Run;
 use crate::cover::{Cover, Membership, Partition};
 use crate::network::Adjacency;
 
@@ -26,19 +27,19 @@ impl Ties {
     }
 }
 
-/// `partition` with each node that is a community by itself given to its neighbours. A node that
-/// lies evenly between communities can be left so, and it belongs in their boundary.
-pub(crate) fn without_loners(graph: &Adjacency, partition: Partition) -> Partition {
-    let sizes = partition.sizes();
-    let is_loner = |node| sizes[partition.of(node) as usize] == 1 && graph.degree(node) > 0;
-    if !graph.nodes().any(is_loner) {
-        return partition;
-    }
-    let labels: Vec<u32> = graph
-        .nodes()
-        .map(|node| if is_loner(node) { UNPLACED } else { partition.of(node) })
-        .collect();
-    adopt(graph, &graph.weights(), &labels)
+/// `clusters` merged and mended by modularity at `resolution`.
+pub(crate) fn optimised(
+    graph: &Adjacency,
+    clusters: &Partition,
+    resolution: f64,
+    run: Run,
+) -> Partition {
+    let objective = Modularity::new(graph, resolution);
+    let mut ladder = Ladder::new(graph, objective.clone(), clusters.clone(), run);
+    // Merging by stages leaves the nodes time to settle, which faint communities need.
+    [4.0, 2.0].into_iter().for_each(|factor| ladder.descend(factor * resolution));
+    ladder.merge(resolution);
+    polish(graph, &objective, &ladder.partition, run)
 }
 
 /// Grades each node by its attraction to the communities around it: its links into each, less
@@ -53,8 +54,7 @@ pub(crate) fn settle(
     let volumes = chance.grouped(partition.labels(), partition.count());
     Cover::build(graph.node_count(), Tally::default, |tally, node, candidates| {
         let (own, strengths) = (partition.of(node), chance.of(node));
-        let mut links = tally.open(graph.degree(node), partition.count());
-        graph.row(node).for_each(|other, weight| links.add(partition.of(other), weight));
+        let links = tally.of_row(graph.row(node), partition.labels(), partition.count());
         let attraction =
             |community, weight: f64| weight - resolution * volumes.expected(strengths, community);
         let home = attraction(own, links.get(own)) + resolution * chance.expected(strengths, node);

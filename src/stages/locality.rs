@@ -1,6 +1,6 @@
 //! Renumbering a large graph so that neighbours lie close together in memory.
 
-use super::modularity::{Freedom, move_nodes};
+use super::search::{Effort, Freedom, Modularity, sweep_nodes};
 use crate::Run;
 use crate::cover::{Cover, Partition};
 use crate::network::Adjacency;
@@ -22,12 +22,23 @@ impl Local {
     }
 
     fn of_any_size(graph: &Adjacency, run: Run) -> Self {
-        let groups =
-            move_nodes(graph, &Partition::singletons(graph.node_count()), 1.0, Freedom::Full, run)
-                .0
-                .members();
+        let groups = sweep_nodes(
+            graph,
+            &Modularity::new(graph, 1.0),
+            &Partition::singletons(graph.node_count()),
+            Freedom::Full,
+            Effort { parallel_arcs: 0, ..Effort::brief(4) },
+            run,
+        )
+        .0
+        .members();
         let places = groups.places();
         Self { graph: graph.renumbered(groups.all(), &places), places }
+    }
+
+    /// A partition of the renumbered graph, for the original.
+    pub fn restore_partition(&self, partition: &Partition) -> Partition {
+        partition.of_nodes(&self.places)
     }
 
     /// A cover of the renumbered graph, for the original.

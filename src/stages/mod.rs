@@ -2,6 +2,7 @@
 
 pub(crate) mod agglomerate;
 pub(crate) mod betweenness;
+pub(crate) mod certainty;
 pub(crate) mod cmeans;
 pub(crate) mod components;
 pub(crate) mod connection;
@@ -15,13 +16,15 @@ pub(crate) mod evidence;
 pub(crate) mod finish;
 pub(crate) mod information;
 pub(crate) mod kmeans;
+pub(crate) mod links;
 pub(crate) mod locality;
 pub(crate) mod mixture;
-pub(crate) mod modularity;
 pub(crate) mod nearest;
 pub(crate) mod peaks;
 pub(crate) mod points;
+pub(crate) mod rewire;
 pub(crate) mod scale;
+pub(crate) mod search;
 pub(crate) mod sets;
 pub(crate) mod shells;
 pub(crate) mod similarity;

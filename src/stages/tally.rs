@@ -1,5 +1,7 @@
 //! Sums by community around one node, in a table small enough to stay in the fastest cache.
 
+use crate::network::Row;
+
 const EMPTY: u32 = u32::MAX;
 
 /// A thread's reusable storage for [`Sums`].
@@ -21,6 +23,17 @@ pub(crate) struct Sums<'a> {
 }
 
 impl Tally {
+    /// The weights of `row`, summed by their targets' `labels`, which are below `bound`.
+    #[inline(always)]
+    pub fn of_row(&mut self, row: Row, labels: &[u32], bound: usize) -> Sums<'_> {
+        let mut sums = self.open(row.targets.len(), bound);
+        row.for_each(
+            #[inline(always)]
+            |other, weight| sums.add(labels[other as usize], weight),
+        );
+        sums
+    }
+
     /// Empty sums for at most `most` additions, of keys below `bound`.
     #[inline(always)]
     pub fn open(&mut self, most: usize, bound: usize) -> Sums<'_> {

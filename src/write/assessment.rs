@@ -6,8 +6,11 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::RoughReport;
+use super::overview::{SUPPORT_HEADER, significance_in_words, support_cells};
+use super::report::SupportFields;
 use super::rows::{self, fields};
 use super::text::{NO_HEADER, decimal, table, weight};
+use crate::methods::Support;
 use crate::network::Network;
 use crate::read::Communities;
 use crate::scores::rough::{Approximation, ClassRoughness};
@@ -45,6 +48,8 @@ pub struct ScoreReport<'a> {
     pub assessment: &'a Assessment,
     /// The scores of each level, coarsest first, if there are several to compare.
     pub levels: &'a [LevelScores],
+    /// By community, its stability and significance, if they were asked for.
+    pub support: &'a [Support],
     /// Rough Net's validation, if it was asked for.
     pub rough: Option<RoughReport<'a>>,
     /// By community, its roughness under attribute classes, if that was asked for.
@@ -64,6 +69,7 @@ impl ScoreReport<'_> {
                     .zip(scores.best_match)
                     .map_or(Value::Null, |(truth, best)| truth.label(best)),
             );
+            row.extend(self.support.get(community as usize).into_iter().flat_map(fields));
             row.extend(self.rough_columns(community));
             row
         })
@@ -201,19 +207,30 @@ impl ScoreReport<'_> {
             counts
                 .into_iter()
                 .chain([each.eq, each.conductance].map(|score| decimal(score, 4)))
+                .chain(
+                    self.support
+                        .get(community)
+                        .into_iter()
+                        .flat_map(|support| support_cells(&SupportFields::from(Some(support)))),
+                )
                 .chain(best.into_iter().flatten())
                 .collect()
         });
-        let header =
-            ["community", "size", "inside", "cut", "eq", "conductance", "f1", "best match"];
+        let mut header = vec!["community", "size", "inside", "cut", "eq", "conductance"];
+        header.extend(self.support.first().map(|_| SUPPORT_HEADER).into_iter().flatten());
+        let numeric = 1..header.len() + 1;
+        header.extend(self.truth.map(|_| ["f1", "best match"]).into_iter().flatten());
         writeln!(out)?;
-        table(out, &header[..if self.truth.is_some() { 8 } else { 6 }], 1..7, rows)?;
+        table(out, &header, numeric, rows)?;
         if order.len() < communities.len() {
             writeln!(
                 out,
                 "and {} more; --per-community lists them all",
                 communities.len() - order.len()
             )?;
+        }
+        if !self.support.is_empty() {
+            writeln!(out, "\n{}", significance_in_words(self.support))?;
         }
         if self.rough.is_some() || !self.classes.is_empty() {
             writeln!(out)?;

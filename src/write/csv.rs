@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
+use super::report::{CommunityRow, Place};
 use super::{MembershipRow, Report};
 use crate::network::{guarded, looks_like_formula};
 
@@ -24,6 +25,12 @@ pub(super) fn push_row(bytes: &mut Vec<u8>, row: &MembershipRow, raw_names: bool
         bytes.push(b',');
     }
     bytes.extend_from_slice(row.region.name().as_bytes());
+    if let Some(Place { level, parent }) = row.place {
+        bytes.push(b',');
+        bytes.extend_from_slice(community.format(level).as_bytes());
+        bytes.push(b',');
+        bytes.extend_from_slice(parent.map_or("", |parent| community.format(parent)).as_bytes());
+    }
     bytes.push(b'\n');
 }
 
@@ -33,8 +40,17 @@ impl Report<'_> {
     /// # Errors
     /// If writing fails.
     pub fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
-        writeln!(out, "{HEADER}")?;
+        writeln!(out, "{HEADER}{}", if self.has_all_levels() { ",level,parent" } else { "" })?;
         self.write_rows(out, |bytes, row| push_row(bytes, &row, self.raw_names))
+    }
+
+    /// Writes a row for each community, with its name, size and significance.
+    ///
+    /// # Errors
+    /// If writing fails.
+    pub fn write_communities_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        let plain = |row| CommunityRow { profile: Default::default(), ..row };
+        super::rows::csv(out, &[], self.communities().map(plain))
     }
 
     /// Writes the network of trust as an edge list.

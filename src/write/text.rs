@@ -4,13 +4,11 @@ use std::io::{self, Write};
 
 use comfy_table::{CellAlignment, Table, presets};
 
-use super::Report;
 use crate::analysis::{Explanation, Summary};
 use crate::datasets::Dataset;
 use crate::error::{counted, printable};
-use crate::methods::{METHODS, Method, Structure};
+use crate::methods::{METHODS, Method};
 
-const COMMUNITIES_SHOWN: usize = 15;
 pub(super) const NO_HEADER: &[&str] = &[];
 const LIST_WIDTH: usize = 56;
 
@@ -24,7 +22,7 @@ pub(super) fn table(
     writeln!(out, "{}", aligned(header, numeric, rows).trim_fmt())
 }
 
-fn aligned(
+pub(super) fn aligned(
     header: &[impl AsRef<str>],
     numeric: std::ops::Range<usize>,
     rows: impl Iterator<Item = Vec<String>>,
@@ -87,144 +85,6 @@ pub(super) fn weight(value: f64) -> String {
         format!("{}", (value * 100.0).round() / 100.0)
     } else {
         format!("{value:.2e}")
-    }
-}
-
-impl Report<'_> {
-    /// What was found, in a line.
-    pub fn headline(&self) -> String {
-        let (found, cover) = (self.detection, &self.detection.cover);
-        let at = found
-            .resolution
-            .filter(|&resolution| resolution > 0.0)
-            .map(|resolution| format!(" at resolution {}", weight(resolution)));
-        let (communities, shared) = (
-            counted(cover.community_count(), "community"),
-            counted(cover.overlapping_nodes(), "node"),
-        );
-        format!(
-            "{} found {communities}{}, with {shared} in more than one",
-            found.options.method.name,
-            at.unwrap_or_default()
-        )
-    }
-
-    /// Writes the largest communities, the scores and the other levels.
-    ///
-    /// # Errors
-    /// If writing fails.
-    pub fn write_table(&self, out: &mut dyn Write) -> io::Result<()> {
-        self.write_communities(out, false)?;
-        self.write_scores_and_levels(out)
-    }
-
-    /// Writes the same with every community and member, and then the CSV, from which it reads back.
-    ///
-    /// # Errors
-    /// If writing fails.
-    pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
-        self.write_communities(out, true)?;
-        self.write_scores_and_levels(out)?;
-        writeln!(out)?;
-        self.write_csv(out)
-    }
-
-    fn write_communities(&self, out: &mut dyn Write, whole: bool) -> io::Result<()> {
-        let (found, cover) = (self.detection, &self.detection.cover);
-        writeln!(out, "{}\n", self.headline())?;
-
-        let members = cover.communities();
-        // Only names and lists of them fit the table.
-        let told: Vec<_> = found
-            .profiles
-            .iter()
-            .filter(|profile| profile.values.iter().any(|value| !in_words(value).is_empty()))
-            .collect();
-        let header = ["community", "size", "core", "boundary"]
-            .into_iter()
-            .chain(told.iter().map(|profile| profile.name));
-        let header: Vec<String> = header.map(|name| name.replace('_', " ")).collect();
-        let shown = cover.community_count().min(if whole { usize::MAX } else { COMMUNITIES_SHOWN });
-        let rows = self.communities().into_iter().take(shown).map(|row| {
-            [row.community as usize, row.size, row.core, row.boundary]
-                .iter()
-                .map(usize::to_string)
-                .chain(told.iter().map(|profile| in_words(&profile.values[row.community as usize])))
-                .collect()
-        });
-        let lists = members.iter().take(shown).map(|nodes| {
-            let mut nodes = nodes.to_vec();
-            nodes.sort_by_key(|&node| std::cmp::Reverse(self.network.graph.neighbours(node).len()));
-            let names = nodes.iter().map(|&node| self.network.names.get(node));
-            if whole { Vec::from_iter(names).join(", ") } else { short_list(names, nodes.len()) }
-        });
-        // The lists stay out of the table, which would pad each to the length of the longest.
-        let lists = std::iter::once("members, best connected first".to_owned()).chain(lists);
-        for (line, list) in aligned(&header, 0..4, rows).lines().zip(lists) {
-            writeln!(out, "{line}{}", printable(&list))?;
-        }
-        match cover.community_count() - shown {
-            0 => Ok(()),
-            more => writeln!(out, "and {more} more; -o FILE.csv writes them all"),
-        }
-    }
-
-    fn write_scores_and_levels(&self, out: &mut dyn Write) -> io::Result<()> {
-        let found = self.detection;
-        writeln!(
-            out,
-            "\nmodularity {}   EQ {}",
-            decimal(self.scores().modularity, 4),
-            decimal(self.scores().eq, 4)
-        )?;
-        if let Some(truth) = &self.scores().truth {
-            let [nmi, ari, onmi] =
-                [truth.nmi, truth.ari, truth.onmi].map(|score| decimal(score, 4));
-            let single = if truth.nmi_nodes < truth.truth_nodes {
-                format!(" (NMI and ARI: the {} with one label)", truth.nmi_nodes)
-            } else {
-                String::new()
-            };
-            writeln!(
-                out,
-                "NMI {nmi}   ARI {ari}   ONMI {onmi}   on {}{single}",
-                counted(truth.truth_nodes, "labelled node")
-            )?;
-        }
-        for (name, value) in
-            found.estimates.iter().filter(|estimate| estimate.0.ends_with("_accuracy"))
-        {
-            writeln!(out, "{} {}", name.replace('_', " "), decimal(value.as_f64(), 4))?;
-        }
-        if let Some(agreement) = found.agreement {
-            writeln!(out, "agreement of {} runs {agreement:.4}", found.options.runs)?;
-        }
-        if found.structure == Some(Structure::Weak) {
-            writeln!(
-                out,
-                "The evidence is weak: in a network this small, chance can give such a division."
-            )?;
-        }
-        if found.levels.len() > 1 {
-            writeln!(out, "\nLevels seen; choose another with --resolution or -k:")?;
-            let rows = found.levels.iter().map(|level| {
-                let chosen = if level.chosen { "chosen" } else { "" }.to_owned();
-                vec![
-                    level.communities.to_string(),
-                    level.resolution.to_string(),
-                    format!("{:.4}", level.modularity),
-                    format!("{:.1}", level.description_length),
-                    chosen,
-                ]
-            });
-            table(
-                out,
-                &["communities", "resolution", "modularity", "description length", ""],
-                0..4,
-                rows,
-            )?;
-        }
-        Ok(())
     }
 }
 
@@ -320,7 +180,8 @@ pub fn summary(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
 /// # Errors
 /// If writing fails.
 pub fn explanation(out: &mut dyn Write, explanation: &Explanation) -> io::Result<()> {
-    let Explanation { node, degree, strength, bridgeness, communities } = explanation;
+    let Explanation { node, degree, strength, bridgeness, communities, replicas, stays, goes_to } =
+        explanation;
     writeln!(
         out,
         "{} has {}, of total weight {}, and a bridgeness of {}\n",
@@ -329,9 +190,11 @@ pub fn explanation(out: &mut dyn Write, explanation: &Explanation) -> io::Result
         weight(*strength),
         decimal(*bridgeness, 2)
     )?;
+    let label =
+        |value: &serde_json::Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     let rows = communities.iter().map(|tie| {
         vec![
-            tie.community.as_str().map_or_else(|| tie.community.to_string(), str::to_owned),
+            label(&tie.community),
             tie.region.map_or("-", |region| region.name()).to_owned(),
             decimal(tie.membership, 2),
             decimal(tie.confidence, 2),
@@ -359,7 +222,17 @@ pub fn explanation(out: &mut dyn Write, explanation: &Explanation) -> io::Result
     writeln!(
         out,
         "\nA link to a shared neighbour counts by that neighbour's share in the community."
-    )
+    )?;
+    let Some(stays) = stays else { return Ok(()) };
+    let went = goes_to
+        .iter()
+        .map(|to| format!("to community {} in {}", printable(&label(&to.community)), to.replicas));
+    let went = if goes_to.is_empty() {
+        String::new()
+    } else {
+        format!(", and goes {}", Vec::from_iter(went).join(", "))
+    };
+    writeln!(out, "Of {replicas} searches with perturbed weights, it stays in {stays}{went}.")
 }
 
 /// Each data set with its size.

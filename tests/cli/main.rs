@@ -1,6 +1,7 @@
 //! Tests that drive the real binary.
 
 mod attributed;
+mod certainty;
 mod commands;
 mod communities;
 mod every_method;
@@ -9,12 +10,16 @@ mod faults;
 mod formats;
 mod fuzzy;
 mod generating;
+mod hierarchy;
 mod levels;
 mod losing;
 mod manual;
+mod networks;
+mod obvious;
 mod optima;
 mod output;
 mod pictures;
+mod released;
 mod rough;
 mod scoring;
 mod shared_data;

@@ -36,6 +36,7 @@ class Exports(unittest.TestCase):
             for name, read in [("r.gexf", nx.read_gexf), ("r.graphml", nx.read_graphml)]:
                 result = uncnet("detect", folder / "g.csv", *flags, "-o", folder / name)
                 graph = read(folder / name)
+                graph = nx.relabel_nodes(graph, dict(graph.nodes(data="label")))
                 self.assertIs(type(graph), kind)
                 self.assertEqual(set(graph), set(expected))
                 self.assertEqual(graph.size(), expected.size())

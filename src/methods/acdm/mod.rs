@@ -21,14 +21,13 @@ use crate::error::{Error, Result, counted};
 use crate::network::Adjacency;
 use crate::parameters::parameters;
 use crate::stages::cmeans::CMeans;
-use crate::stages::contract::contract;
 use crate::stages::eigen::{MOST_VECTORS, Spectrum, Trivial, leading};
 use crate::stages::finish::{Ties, settle};
 use crate::stages::kmeans::kmeans;
-use crate::stages::modularity::optimise;
 use crate::stages::nearest::{nearest, with_nearest};
 use crate::stages::peaks::density_peaks;
-use crate::stages::scale::{Describer, first_resolution};
+use crate::stages::scale::{Describer, halving};
+use crate::stages::search::{Ladder, Modularity};
 use layers::Vector;
 use loss::Labels;
 use model::Model;
@@ -176,23 +175,15 @@ fn similarity_graph(job: &Job, points: &[Vector], has_content: bool, given: usiz
 /// The resolution at which the similarity graph's communities describe the network's own edges in
 /// the fewest nats. A graph of nearest neighbours has structure at every scale, so it cannot judge itself.
 fn resolution_for_links(job: &Job, similar: &Adjacency, clusters: &Partition) -> f64 {
-    let (describer, mut partition, mut best) =
-        (Describer::new(job.graph), clusters.clone(), (f64::INFINITY, 1.0));
-    let resolutions =
-        std::iter::successors(Some(first_resolution(similar)), |resolution| Some(resolution / 2.0));
-    for resolution in
-        resolutions.take_while(|&resolution| resolution >= 0.25 && job.graph.arc_count() > 0)
-    {
-        partition = partition.then(&optimise(
-            &contract(similar, &partition),
-            &Partition::singletons(partition.count()),
-            resolution,
-            job.run,
-        ));
-        let length = describer.length(&partition, &contract(job.graph, &partition));
-        if length <= best.0 {
-            best = (length, resolution);
-        }
+    if job.graph.arc_count() == 0 {
+        return 1.0;
     }
-    best.1
+    let resolutions = Vec::from_iter(halving(similar, 0.25));
+    let mut ladder = Ladder::new(similar, Modularity::new(similar, 1.0), clusters.clone(), job.run);
+    let levels = resolutions.iter().map(|&resolution| {
+        ladder.merge(resolution);
+        ladder.partition.clone()
+    });
+    resolutions
+        [Describer::new(job.graph).best_of(levels, resolutions.len(), |_, length| length).index]
 }

@@ -101,8 +101,6 @@ pub(super) struct Beliefs {
     pub nodes: Vec<Belief>,
     /// By node, its one community or [`SPREAD`]: all that most neighbours need to read.
     pub sole: Vec<u32>,
-    /// The communities that nodes are held in, if they are.
-    pub anchors: Option<Cover>,
     pub community_count: usize,
 }
 
@@ -120,7 +118,6 @@ impl Beliefs {
         Self {
             nodes: graph.par_nodes().map(certain).collect(),
             sole: partition.labels().to_vec(),
-            anchors: None,
             community_count: partition.count(),
         }
     }

@@ -10,18 +10,18 @@ use super::update::{Scratch, update};
 use crate::Run;
 use crate::cover::{Cover, Partition};
 use crate::network::Adjacency;
-use crate::stages::modularity::visiting_order;
+use crate::stages::search::visiting_order;
 
 /// A belief that changes by more than this is news for the neighbours.
 const NEWS: f32 = 0.05;
 /// Parameters that drift this far from those of the last full sweep call for another.
 const DRIFT: f32 = 0.005;
-/// A large anchored graph never comes fully to rest, and its late sweeps change little. It stops at this many times the usual drift and news.
-const RESTLESS: usize = 10;
 /// Nodes are updated in at least this many batches a sweep, each seeing the earlier ones' results.
 const BATCHES: usize = 16;
 const LARGEST_BATCH: usize = 16_384;
-const WARM_UP_NODES: usize = 4000;
+/// The model is first learned on about this many arcs.
+const WARM_UP_ARCS: usize = 20_000;
+const LARGE_NODES: usize = 40_000;
 /// A count of communities rarer than this is no longer worked out.
 const RARE: f32 = 2e-4;
 
@@ -44,7 +44,7 @@ impl<'a> Inference<'a> {
         let model = Model::first(graph, start, &beliefs, memberships);
         let mut order = visiting_order(graph.node_count(), run);
         order.retain(|&node| graph.degree(node) > 0);
-        Self {
+        let mut inference = Self {
             graph,
             beliefs,
             last_full: model.clone(),
@@ -53,15 +53,9 @@ impl<'a> Inference<'a> {
             order,
             sweeps: 0,
             run,
-        }
-    }
-
-    /// Holds each node in its communities of `anchors` until the end, so that it can only gain
-    /// others, and holds noise above `least_noise` times what it is now.
-    pub fn anchored_to(mut self, anchors: Cover, least_noise: f32) -> Self {
-        self.beliefs.anchors = Some(anchors);
-        self.model.least_noise = least_noise * self.model.noise;
-        self
+        };
+        inference.warm_up();
+        inference
     }
 
     /// The share of nodes with more than one community.
@@ -69,24 +63,10 @@ impl<'a> Inference<'a> {
         1.0 - self.model.sizes.0[0]
     }
 
-    /// The communities that are some node's strongest.
-    pub fn community_count(&self) -> usize {
-        let mut alive = vec![false; self.beliefs.community_count];
-        self.beliefs
-            .nodes
-            .iter()
-            .for_each(|belief| alive[belief.candidates[0].community as usize] = true);
-        alive.into_iter().filter(|&alive| alive).count()
-    }
-
     /// Sweeps until beliefs and model are at rest, or `sweeps` have been made in all.
     pub fn sweep_until(&mut self, sweeps: usize) {
-        let mut stirred: Vec<AtomicBool> =
-            self.graph.nodes().map(|_| AtomicBool::new(false)).collect();
-        if self.sweeps == 0 && self.is_large() {
-            self.warm_up();
-        }
         while self.sweeps < sweeps && !self.active.is_empty() {
+            let mut stirred: Vec<AtomicBool> = bytemuck::zeroed_vec(self.graph.node_count());
             self.run.report("inferring memberships", self.sweeps, sweeps);
             // Later sweeps take shorter steps, so a node that swings between beliefs settles at their mean.
             let step = (3.0 / (self.sweeps as f32 - 4.0).max(1.0)).min(1.0);
@@ -95,9 +75,7 @@ impl<'a> Inference<'a> {
             let news: usize = batches.map(|batch| self.update_all(batch, step, &stirred)).sum();
             self.model = self.model.next(self.graph, &self.beliefs, RARE);
             self.sweeps += 1;
-            let slack =
-                if self.is_large() && self.beliefs.anchors.is_some() { RESTLESS } else { 1 };
-            let drifted = self.last_full.distance(&self.model) > slack as f32 * DRIFT / step;
+            let drifted = self.last_full.distance(&self.model) > DRIFT / step;
             if drifted {
                 self.last_full = self.model.clone();
             }
@@ -108,7 +86,7 @@ impl<'a> Inference<'a> {
                     && self.is_large()
                     && self.beliefs.nodes[node as usize].candidates[0].share > 0.999
             };
-            if drifted || 500 * news > slack * self.order.len() {
+            if drifted || 500 * news > self.order.len() {
                 active.extend(self.order.iter().filter(|&&node| {
                     std::mem::take(stirred[node as usize].get_mut()) || (drifted && !is_firm(node))
                 }));
@@ -118,14 +96,18 @@ impl<'a> Inference<'a> {
     }
 
     fn is_large(&self) -> bool {
-        self.order.len() >= 10 * WARM_UP_NODES
+        self.order.len() >= LARGE_NODES
     }
 
-    /// Learns the model on a sample first, which spares a large graph a sweep.
+    /// Learns the model on a sample first, which shows whether it fits, and spares a large graph a sweep.
     fn warm_up(&mut self) {
-        let sample: Vec<u32> =
-            self.order.iter().step_by(self.order.len() / WARM_UP_NODES).copied().collect();
-        for _ in 0..3 {
+        let sample: Vec<u32> = self
+            .order
+            .iter()
+            .step_by(self.graph.arc_count().div_ceil(WARM_UP_ARCS))
+            .copied()
+            .collect();
+        for _ in 0..2 {
             self.update_all(&sample, 1.0, &[]);
             // A sample may miss a rare count of communities, so none is dropped yet.
             self.model = self.model.next(self.graph, &self.beliefs, 0.0);
@@ -163,13 +145,8 @@ impl<'a> Inference<'a> {
         news
     }
 
-    /// The memberships, and whether they came to rest. An anchored node is set free for one last
-    /// update, so that its confidence rests on its neighbours and not on its anchor.
-    pub fn conclude(mut self) -> (Cover, bool) {
-        if self.beliefs.anchors.take().is_some() {
-            let all = std::mem::take(&mut self.order);
-            self.update_all(&all, 1.0, &[]);
-        }
+    /// The memberships, and whether they came to rest.
+    pub fn conclude(self) -> (Cover, bool) {
         (self.beliefs.cover(), self.active.is_empty())
     }
 }

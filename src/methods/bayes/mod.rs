@@ -1,36 +1,46 @@
 //! The default method: each node's set of communities, with probabilities.
 //!
-//! It is ours. Leiden on a ladder of resolutions gives the partition of least description length.
-//! Then each node gets a set M of communities under a model in which an edge either lands
-//! anywhere, with probability μ, or stays within one of M. Belief propagation gives the
-//! posterior, and the model's parameters are learned along with it. It uses weights, ignores
-//! direction, and costs O(m) a sweep.
+//! It is ours. Replicas choose the scale and give a partition (`stages::scale`). Then each node gets
+//! a set M of communities under a model in which an edge either lands anywhere, with probability
+//! μ, or stays within one of M. Where that model fits, belief propagation gives the posterior
+//! (`inference`). Where it does not, as in most real networks, each node is judged once against the
+//! partition (`anchored`), and the replicas give its confidence. It uses weights and ignores direction.
 
+mod anchored;
 mod beliefs;
 mod evenness;
 mod inference;
 mod lanes;
+mod memberships;
 mod model;
 mod subsets;
 mod update;
 
-use super::{Found, Job, Method, Scale, Structure};
-use crate::cover::{Cover, Partition};
-use crate::error::Result;
+use super::{Choice, Found, Job, Method, Scale, Structure};
+use crate::cover::{Cover, Crossing, Partition};
 use crate::parameters::parameters;
-use crate::stages::finish::{Ties, settle};
-use crate::stages::modularity::{Joins, optimise};
-use crate::stages::scale::choose;
-use inference::Inference;
+use crate::stages::certainty::with_confidence;
+use crate::stages::scale::{Hierarchy, Pieces, Rung, Survey, tempered, with_count};
+use crate::stages::search::{Joins, Modularity};
+use memberships::Memberships;
 
 pub(super) const METHOD: Method = Method {
     finishes: false,
+    states_certainty: true,
+    objective: Modularity::regularised,
+    grade: |job, partition, _| Memberships::new(job, &tempered(job.graph)).of_level(partition),
     ..Method::new(
         "bayes",
         "Overlapping communities with probabilities, at a scale it picks itself",
         "uncnet's own",
         Bayes::PARAMETERS,
-        bayes,
+        |job| {
+            Ok(if job.graph.node_count() < LOCAL_NODES {
+                bayes(job)
+            } else {
+                job.with_locality(bayes)
+            })
+        },
     )
 };
 
@@ -43,90 +53,86 @@ parameters! {
     }
 }
 
-/// Fewer nodes are too few to learn the model from while they are free to move.
-const FEWEST_FREE_NODES: usize = 200;
-/// Sweeps after which it shows whether the model fits.
-const TRIAL_SWEEPS: usize = 4;
-/// Above this dispersion, nodes differ in ways that the model has no word for.
-const MISFIT: f32 = 1.25;
-/// Where the model does not fit, noise is held above this share of the partition's own mixing.
-const ANCHORED_NOISE: f32 = 0.7;
-/// Above this share of overlapping nodes, a partition may have merged communities that share many.
-const HEAVY_OVERLAP: f32 = 0.25;
-/// Smaller communities of the partition are fragments, which the inference may absorb.
-const LEAST_KEPT: usize = 3;
+/// From this many nodes on their labels outgrow the last cache, and renumbering pays.
+const LOCAL_NODES: usize = 2_000_000;
+/// At a resolution that the user chose, the posterior may dissolve at most this share of the communities.
+const MOST_DISSOLVED: f64 = 0.1;
 
-fn bayes(&Job { graph, settings, scale, run, .. }: &Job) -> Result<Found> {
-    let Bayes { sweeps, memberships } = Bayes::new(settings);
-    let mut choice =
-        choose(graph, &Partition::singletons(graph.node_count()), scale, Joins::Any, run.fork(1));
-    let start = Cover::from_labels(choice.partition.labels());
-    if choice.structure == Some(Structure::None) || graph.arc_count() == 0 {
-        return Ok(Found::new(start.certain(), true).at_scale(choice));
-    }
-
-    let begin = |partition| Inference::new(graph, partition, memberships, run.fork(2));
-    let mut inference = begin(&choice.partition);
-    let is_small = graph.node_count() < FEWEST_FREE_NODES;
-    let fits = !is_small && fits(&mut inference, sweeps);
-    // Left free, a model that does not fit drifts to a few large communities that all overlap, and
-    // one that fits undoes a scale that the user chose.
-    let drifts =
-        scale != Scale::Auto && 10 * inference.community_count() < 9 * choice.partition.count();
-    let anchored = !fits || drifts;
-    if anchored {
-        // A node that is torn exactly between communities is anchored in each.
-        let anchors = settle(graph, &choice.partition, choice.resolution, Ties::at(0.999));
-        inference = begin(&choice.partition)
-            .anchored_to(anchors, if is_small { 0.0 } else { ANCHORED_NOISE });
-    }
-    inference.sweep_until(sweeps);
-
-    if !anchored && scale == Scale::Auto && inference.overlap() > HEAVY_OVERLAP {
-        let finer = optimise(graph, &choice.partition, 4.0 * choice.resolution, run.fork(3));
-        let mut second = Inference::new(graph, &finer, memberships, run.fork(2));
-        second.sweep_until(sweeps);
-        // Spare communities die out, so a few more are ones that were hidden, and many more are a finer scale.
-        let (before, after) = (inference.community_count(), second.community_count());
-        if second.model.dispersion <= MISFIT && before < after && 4 * after <= 5 * before {
-            inference = second;
+fn bayes(job: &Job) -> Found {
+    let (graph, run) = (job.graph, job.run.fork(1));
+    let pieces = if job.count().is_some() { Pieces::whole(graph) } else { Pieces::new(graph) };
+    let down_to = |resolution| Survey::down_to(&pieces, Modularity::regularised, resolution, run);
+    let memberships = Memberships::new(job, &pieces.main);
+    let (rung, most_dissolved) = match job.scale {
+        Scale::Auto => return at_its_own_scale(job, &pieces, &memberships),
+        Scale::Resolution(resolution) => {
+            let survey = down_to(resolution);
+            (survey.solved(survey.last()), MOST_DISSOLVED)
         }
-    }
-
-    let estimates = vec![
-        ("noise", inference.model.noise.into()),
-        ("overlap", inference.overlap().into()),
-        ("dispersion", inference.model.dispersion.into()),
-        ("anchored", anchored.into()),
-    ];
-    let (mut cover, converged) = inference.conclude();
-    // With nearly every node alone there is nothing to absorb fragments into.
-    let is_dust = 10 * start.community_count() > 9 * graph.node_count();
-    match scale {
-        Scale::Count(_) => cover = cover.keeping_communities_of(&start, 1),
-        _ if anchored => {
-            cover = cover.keeping_communities_of(&start, if is_dust { 1 } else { LEAST_KEPT })
+        Scale::Count(count) => {
+            let alone = Partition::singletons(graph.node_count());
+            let (partition, resolution) =
+                with_count(graph, Modularity::regularised, &alone, count, Joins::Any, run);
+            let survey = down_to(resolution);
+            (Rung { partition, ..survey.sketched(survey.last()) }, 0.0)
         }
-        _ => {}
-    }
-    let cover = cover.largest_first();
-    choice
-        .levels
-        .iter_mut()
-        .filter(|level| level.chosen)
-        .for_each(|level| level.communities = cover.community_count());
-    Ok(Found { estimates, ..Found::new(cover, converged) }.at_scale(choice))
+    };
+    let posterior = faithful_posterior(&pieces, &memberships, &rung, most_dissolved);
+    conclude(job, &pieces, &memberships, Hierarchy::single(rung), posterior)
 }
 
-/// Whether dispersion falls to that of independent edges within a few sweeps.
-fn fits(inference: &mut Inference, sweeps: usize) -> bool {
-    let mut last = f32::INFINITY;
-    for sweep in 1..=TRIAL_SWEEPS.min(sweeps) {
-        inference.sweep_until(sweep);
-        if inference.model.dispersion > last.max(2.0 * MISFIT) {
-            break;
-        }
-        last = inference.model.dispersion;
+fn at_its_own_scale(job: &Job, pieces: &Pieces, memberships: &Memberships) -> Found {
+    let survey = Survey::new(pieces, job.run.fork(1));
+    let mut best = survey.best;
+    let structure = survey.structure();
+    if structure == Structure::None {
+        return Found::new(Cover::from_labels(pieces.components.labels()), true)
+            .at_scale(Choice::undivided(pieces));
     }
-    inference.model.dispersion <= MISFIT
+    let mut rung = survey.solved_across_scales(best);
+    let mut posterior = faithful_posterior(pieces, memberships, &rung, 1.0);
+    // Where the model fits, its own description length knows the scale better than replicas do.
+    // Only finer rungs are tried: spare communities die out, but merged ones do not come apart.
+    if let Some((index, finer)) = posterior.as_ref().and_then(|_| survey.shorter_than(&rung))
+        && let Some(found) = faithful_posterior(pieces, memberships, &finer, 1.0)
+    {
+        (best, rung, posterior) = (index, finer, Some(found));
+    }
+    Found {
+        structure: Some(structure),
+        ..conclude(job, pieces, memberships, survey.hierarchy(best, rung), posterior)
+    }
+}
+
+/// The posterior from `rung`, if the model fits and keeps the communities that are reproducible.
+fn faithful_posterior(
+    pieces: &Pieces,
+    memberships: &Memberships,
+    rung: &Rung,
+    most_dissolved: f64,
+) -> Option<Found> {
+    let start = pieces.in_main(&rung.partition);
+    memberships.posterior(&start).filter(|found| {
+        let unstable = 1.0 - Crossing::new(&start, &pieces.in_main(&rung.replicas[0])).agreement;
+        found.cover.community_count() as f64
+            >= (1.0 - unstable.min(most_dissolved)) * start.count() as f64 - 1e-6
+    })
+}
+
+fn conclude(
+    job: &Job,
+    pieces: &Pieces,
+    memberships: &Memberships,
+    hierarchy: Hierarchy,
+    posterior: Option<Found>,
+) -> Found {
+    let Rung { partition, resolution, replicas, .. } = &hierarchy.rungs[hierarchy.chosen];
+    let found = posterior.unwrap_or_else(|| memberships.anchored(&pieces.in_main(partition)));
+    let cover = pieces.joined_cover(found.cover, partition).largest_first();
+    let cover = match cover.community_count() {
+        ..=1 => cover.without_confidence(),
+        _ if found.is_posterior => cover,
+        _ => with_confidence(job.graph, &cover, replicas),
+    };
+    Found { cover, resolution: Some(*resolution), hierarchy: Some(hierarchy), ..found }
 }

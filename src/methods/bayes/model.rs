@@ -6,6 +6,7 @@ use super::beliefs::Beliefs;
 use super::lanes::{Lanes, SIZES};
 use crate::cover::Partition;
 use crate::network::Adjacency;
+use crate::stages::contract::links_at_home;
 
 /// How many communities a node has before any evidence, and how many nodes that guess is worth.
 const FIRST_SIZES: Lanes = Lanes([0.8, 0.1, 0.04, 0.02, 0.015, 0.01, 0.008, 0.007]);
@@ -23,7 +24,6 @@ pub(super) struct Community {
 pub(super) struct Model {
     /// μ: the share of edges that land anywhere, whatever the communities.
     pub noise: f32,
-    pub least_noise: f32,
     /// The share of nodes with each count of communities.
     pub sizes: Lanes,
     /// The log prior of a set of each size, but for the product of its communities' popularities.
@@ -44,19 +44,19 @@ impl Model {
         beliefs: &Beliefs,
         largest: usize,
     ) -> Self {
-        let crossing =
-            |node| graph.row(node).weight_where(|other| partition.of(other) != partition.of(node));
-        let crossing: f64 = graph.par_nodes().map(crossing).collect::<Vec<f64>>().iter().sum();
-        let mut model = Self::with_sizes(graph, beliefs, FIRST_SIZES, largest);
-        // Noise also lands within a community, as often as chance has it.
-        let within: f64 = model
+        Self {
+            noise: noise_of(graph, partition),
+            ..Self::with_sizes(graph, beliefs, FIRST_SIZES, largest)
+        }
+    }
+
+    /// How many equal communities would keep as much of the noise inside.
+    pub fn effective_count(&self) -> f64 {
+        1.0 / self
             .communities
             .iter()
-            .map(|community| (community.volume / model.total_volume).powi(2))
-            .sum();
-        let share = crossing / model.total_volume / (1.0 - within).max(1e-9);
-        model.noise = smoothed(share, graph.arc_count() as f64);
-        model
+            .map(|community| (community.volume / self.total_volume).powi(2))
+            .sum::<f64>()
     }
 
     /// The parameters that `beliefs` imply, without the high counts of communities that are `rare`.
@@ -89,13 +89,8 @@ impl Model {
             .rposition(|&share| share >= rare)
             .map_or(1, |lane| lane + 1);
         let dispersion = (((scatter + 10.0) / (independent + 10.0)) as f32).max(LEAST_DISPERSION);
-        let noise = smoothed(noisy / edges.max(1.0), edges).max(self.least_noise);
-        Self {
-            noise,
-            dispersion,
-            least_noise: self.least_noise,
-            ..Self::with_sizes(graph, beliefs, sizes, largest)
-        }
+        let noise = smoothed(noisy / edges.max(1.0), edges);
+        Self { noise, dispersion, ..Self::with_sizes(graph, beliefs, sizes, largest) }
     }
 
     fn with_sizes(graph: &Adjacency, beliefs: &Beliefs, sizes: Lanes, largest: usize) -> Self {
@@ -130,7 +125,6 @@ impl Model {
             size_prior,
             largest,
             dispersion: 1.0,
-            least_noise: 0.0,
             communities,
             total_members,
             total_volume,
@@ -146,6 +140,18 @@ impl Model {
             .fold((self.noise - next.noise).abs(), f32::max)
             .max(0.1 * (self.dispersion.min(1.0) - next.dispersion.min(1.0)).abs())
     }
+}
+
+/// μ, if every node is in its community of `partition` alone.
+pub(super) fn noise_of(graph: &Adjacency, partition: &Partition) -> f32 {
+    let (volumes, total) =
+        (graph.chance().grouped(partition.labels(), partition.count()), graph.chance().total());
+    let crossing = 1.0 - links_at_home(graph, partition).iter().sum::<f64>() / total;
+    // Noise also lands within a community, as often as chance has it.
+    let within: f64 =
+        (0..partition.count() as u32).map(|c| volumes.expected(volumes.of(c), c) / total).sum();
+    let share = crossing / (1.0 - within).max(1e-9);
+    smoothed(if total > 0.0 { share } else { 0.0 }, graph.arc_count() as f64)
 }
 
 /// A share of `count` observations, kept off 0 and 1.

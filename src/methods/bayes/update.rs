@@ -15,8 +15,6 @@ const MOST_WEIGHED: usize = 24;
 /// Beside a community with this many of a node's edges, those with one edge have no real chance,
 /// and are lumped together.
 const DOMINANT_SUPPORT: f32 = 7.0;
-/// The head start of the community that a node is anchored to.
-const ANCHOR_NATS: f32 = 100.0;
 
 const PER_COMMUNITY: Lanes =
     Lanes([1.0, 1.0 / 2.0, 1.0 / 3.0, 1.0 / 4.0, 1.0 / 5.0, 1.0 / 6.0, 1.0 / 7.0, 1.0 / 8.0]);
@@ -34,7 +32,6 @@ struct Prospect {
     lift: f32,
     /// The prior chance that a node picks it.
     popularity: f32,
-    is_anchor: bool,
 }
 
 #[derive(Default)]
@@ -117,12 +114,9 @@ impl Scratch {
             self.ranking
                 .extend(support.iter().map(|(community, support)| (support as f32, community)));
         }
-        let anchors = beliefs.anchors.as_ref().map_or(&[][..], |anchors| anchors.members_of(node));
-        let is_anchor = |community| anchors.iter().any(|anchor| anchor.community == community);
         self.single_links = 0.0;
         if self.ranking.iter().any(|&(support, _)| support >= DOMINANT_SUPPORT) {
-            let is_single =
-                |&(support, community): &(f32, u32)| support <= 1.0 && !is_anchor(community);
+            let is_single = |&(support, _): &(f32, u32)| support <= 1.0;
             self.single_links =
                 self.ranking.iter().filter(|entry| is_single(entry)).map(|entry| entry.0).sum();
             self.ranking.retain(|entry| !is_single(entry));
@@ -148,7 +142,6 @@ impl Scratch {
             let lift = (odds * rest / volume) as f32;
             let popularity = (members / (model.total_members - 1.0).max(1.0)) as f32;
             let settled = (0..5).fold(probability.max(0.2), |power, _| power * power);
-            let is_anchor = is_anchor(community);
             self.options.push(Prospect {
                 community,
                 whole: (whole.get(community) * unit) as f32,
@@ -156,7 +149,6 @@ impl Scratch {
                 share,
                 lift,
                 popularity,
-                is_anchor,
             });
         }
         if !self.spread.is_empty() {
@@ -175,11 +167,7 @@ impl Scratch {
         for option in &self.options {
             let odds = PER_COMMUNITY * option.lift;
             let chance = odds / (odds + 1.0);
-            self.evidence.push(
-                (odds + 1.0).ln() * option.whole
-                    + lanes::ln(option.popularity)
-                    + if option.is_anchor { ANCHOR_NATS } else { 0.0 },
-            );
+            self.evidence.push((odds + 1.0).ln() * option.whole + lanes::ln(option.popularity));
             self.explained
                 .push((chance * option.whole, chance * (Lanes::ONE - chance) * option.whole));
         }

@@ -18,8 +18,8 @@ use crate::parameters::parameters;
 use crate::scores::fuzzy_modularity;
 use crate::stages::evidence::Evidence;
 use crate::stages::finish::{Ties, settle};
-use crate::stages::modularity::optimise_well;
 use crate::stages::scale::first_resolution;
+use crate::stages::search::{Modularity, optimise_well};
 use crate::stages::sets::merge_by_overlap;
 use attributes::Attributes;
 use cores::Field;
@@ -99,11 +99,12 @@ fn repaired(
     let field = Field::new(&trust, graph, options.sigma);
     let clusters = merge_by_overlap(field.expand(options.threshold), options.merge).partition();
 
+    // Trust has the attributes in it already, so they would count twice beside it.
+    let links = structure::links(job, layers, options.structure);
+    let job = &Job { graph: &links, ..*job };
     let Some(terms) = attributes.terms().filter(|_| job.stop == Stop::Finished) else {
         return (job.conclude(&trust, &clusters, Ties::at(options.overlap)), trust);
     };
-    // Trust has the attributes in it already, so they would count twice beside it.
-    let links = structure::links(job, layers, options.structure);
     let mut is_refined = false;
     let mut found = job.conclude_with(&trust, &clusters, |partition: &Partition, resolution| {
         let evidence = Evidence::new(&links, &terms);
@@ -112,8 +113,8 @@ fn repaired(
             // The description length sees only links, and may miss communities that attributes show.
             let finer = optimise_well(
                 &trust,
+                &Modularity::new(&trust, first_resolution(&trust).max(resolution)),
                 &clusters,
-                first_resolution(&trust).max(resolution),
                 job.run.fork(3),
             );
             let other = evidence.settle(&finer, true, job.run);
@@ -132,8 +133,8 @@ fn repaired(
         }
     });
     if is_refined {
-        (found.structure, found.resolution, found.levels) =
-            (found.structure.filter(|&structure| structure == Structure::Clear), None, Vec::new());
+        (found.structure, found.resolution, found.hierarchy) =
+            (found.structure.filter(|&structure| structure == Structure::Clear), None, None);
     }
     (found, trust)
 }

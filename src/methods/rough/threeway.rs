@@ -64,7 +64,6 @@ fn rough_threeway(job: &Job) -> Found {
     let (options, graph) = (ThreeWay::new(job.settings), job.graph);
     let variant = [Variant::Vghc, Variant::Ntwd, Variant::Ocdbtwd][usize::from(options.variant)];
     let similarity = Similarity::Jaccard.on_edges(graph);
-    let describer = Describer::new(graph);
     let best = graph.greatest(&similarity);
     let mut granules = dominating_sets(
         graph,
@@ -73,27 +72,25 @@ fn rough_threeway(job: &Job) -> Found {
         |centre, _| FIRST_GRANULE * best[centre as usize],
     )
     .partition();
-    let (mut hierarchy, mut chosen) = (Vec::new(), (f64::INFINITY, 0, granules.clone()));
-    for level in 1..=MOST_LEVELS {
+    let levels = (1..=MOST_LEVELS).map_while(|level| {
         job.run.report("merging granules", level, level + 4);
+        if level > 1 {
+            let merges = merge_granules(graph, &granules, &contract(graph, &granules), variant);
+            granules = (merges.count() < granules.count()).then(|| granules.then(&merges))?;
+        }
         granules = decide(job, &similarity, &granules, variant, options.margin, level);
-        let contracted = contract(graph, &granules);
-        let length = describer.length(&granules, &contracted);
-        hierarchy.push(
-            json!({"level": level, "granules": granules.count(), "description_length": length}),
-        );
-        if if options.level == 0 { length < chosen.0 } else { level <= options.level } {
-            chosen = (length, level, granules.clone());
-        }
-        let merges = merge_granules(graph, &granules, &contracted, variant);
-        if merges.count() == granules.count() || level >= chosen.1 + 2 {
-            break;
-        }
-        granules = granules.then(&merges);
-    }
-    conclude(job, &chosen.2, options.overlap, options.boundary)
-        .estimating("level", chosen.1)
-        .estimating("hierarchy", hierarchy)
+        Some(granules.clone())
+    });
+    let cost = |index: usize, length| {
+        if options.level == 0 { length } else { options.level.abs_diff(index + 1) as f64 }
+    };
+    let chosen = Describer::new(graph).best_of(levels, 2, cost);
+    let hierarchy = chosen.seen.iter().zip(1..).map(|((granules, length), level)| {
+        json!({"level": level, "granules": granules, "description_length": length})
+    });
+    conclude(job, &chosen.partition, options.overlap, options.boundary)
+        .estimating("level", chosen.index + 1)
+        .estimating("hierarchy", Vec::from_iter(hierarchy))
 }
 
 /// The three-way decision on every node. Its belonging to a granule is that granule's share of its votes.

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use crate::cover::Partition;
 use crate::network::Adjacency;
+use crate::stages::contract::inside_weights;
 
 /// What the description length needs to know of one community.
 #[derive(Clone, Copy, Default)]
@@ -45,20 +46,95 @@ impl<'a> Describer<'a> {
         Self { graph, edges_per_weight: 1.0 / spread.max(0.05 * squares / sum) }
     }
 
-    /// The length of `partition`, whose contraction is `contracted`. Nodes without edges cost nothing.
-    pub fn length(&self, partition: &Partition, contracted: &Adjacency) -> f64 {
-        let block = |community| Block {
-            nodes: 0.0,
-            volume: contracted.strength(community) * self.edges_per_weight,
-            inside: contracted.inside(community) * self.edges_per_weight,
+    /// The length of `partition`. Nodes without edges cost nothing.
+    pub fn length(&self, partition: &Partition) -> f64 {
+        self.length_with(partition, &inside_weights(self.graph, partition))
+    }
+
+    /// The length with no communities.
+    pub fn undivided(&self) -> f64 {
+        self.length_with(
+            &Partition::new(vec![0; self.graph.node_count()]),
+            &[self.graph.chance().total() / 2.0],
+        )
+    }
+
+    /// The length of `partition`, given the weight `inside` each community.
+    pub fn length_with(&self, partition: &Partition, inside: &[f64]) -> f64 {
+        length(&self.blocks(partition, inside))
+    }
+
+    /// The nats saved by those communities that pay for picking their nodes, as if the others were not there.
+    pub fn paying(&self, partition: &Partition, inside: &[f64]) -> f64 {
+        let blocks = self.blocks(partition, inside);
+        let (nodes, total) = blocks
+            .iter()
+            .fold((0.0, 0.0), |sums, block| (sums.0 + block.nodes, sums.1 + block.volume));
+        let saving = |block: &Block| {
+            log_ratio(2.0 * block.inside, [block.volume, block.volume.powi(2) / total])
+                - ln_choose(nodes, block.nodes)
         };
-        let mut blocks: Vec<Block> = contracted.nodes().map(block).collect();
+        blocks.iter().map(|block| saving(block).max(0.0)).sum()
+    }
+
+    /// Follows ever coarser `levels` until `patience` of them in a row are no better than an
+    /// earlier one, by the `cost` of their index and length.
+    pub fn best_of(
+        &self,
+        levels: impl Iterator<Item = Partition>,
+        patience: usize,
+        cost: impl Fn(usize, f64) -> f64,
+    ) -> Descent {
+        let (mut seen, mut best) = (Vec::new(), None::<(f64, usize, Partition)>);
+        for (index, partition) in levels.enumerate() {
+            let length = self.length(&partition);
+            seen.push((partition.count(), length));
+            match best {
+                Some((least, at, _)) if cost(index, length) > least && index >= at + patience => {
+                    break;
+                }
+                Some((least, ..)) if cost(index, length) > least => {}
+                _ => best = Some((cost(index, length), index, partition)),
+            }
+        }
+        let (_, index, partition) = best.expect("a hierarchy has a level");
+        Descent { index, partition, seen }
+    }
+
+    fn blocks(&self, partition: &Partition, inside: &[f64]) -> Vec<Block> {
+        let block = |inside| Block { inside: inside * self.edges_per_weight, ..Block::default() };
+        let mut blocks: Vec<Block> = inside.iter().map(block).collect();
         for node in self.graph.nodes().filter(|&node| self.graph.strength(node) > 0.0) {
-            blocks[partition.of(node) as usize].nodes += 1.0;
+            let block = &mut blocks[partition.of(node) as usize];
+            block.nodes += 1.0;
+            block.volume += self.graph.strength(node) * self.edges_per_weight;
         }
         blocks.retain(|block| block.nodes > 0.0);
-        length(&blocks)
+        blocks
     }
+}
+
+/// The level of a hierarchy that was kept.
+pub(crate) struct Descent {
+    pub index: usize,
+    pub partition: Partition,
+    /// The count of communities and the length of each level that was looked at.
+    pub seen: Vec<(usize, f64)>,
+}
+
+/// The binomial log-likelihood ratio of `inside` out of `strength`, where chance gives `expected`.
+/// It is negative below that. Each edge inside is counted at both ends, hence the half.
+pub(crate) fn log_ratio(inside: f64, [strength, expected]: [f64; 2]) -> f64 {
+    let term = |seen: f64, expected: f64| {
+        if seen > 0.0 && expected > 0.0 { seen * libm::log(seen / expected) } else { 0.0 }
+    };
+    let ratio = term(inside, expected) + term(strength - inside, strength - expected);
+    (ratio / 2.0).copysign(inside - expected)
+}
+
+/// The log of the number of ways to pick `some` of `all`.
+pub(crate) fn ln_choose(all: f64, some: f64) -> f64 {
+    ln_factorial(all) - ln_factorial(some) - ln_factorial(all - some)
 }
 
 fn ln_factorial(x: f64) -> f64 {
@@ -67,7 +143,7 @@ fn ln_factorial(x: f64) -> f64 {
 
 /// The log of the number of ways to deal `items` into `bins`.
 fn ln_deals(bins: f64, items: f64) -> f64 {
-    ln_factorial(bins + items - 1.0) - ln_factorial(items) - ln_factorial(bins - 1.0)
+    ln_choose(bins + items - 1.0, items)
 }
 
 fn length(blocks: &[Block]) -> f64 {

@@ -4,7 +4,7 @@
 
 const TABLE_PAGE = 60;
 const SCORES = [
-  ["modularity", "Modularity", "Weight within communities beyond chance, by each node's strongest. 0 is chance; above 0.3 is marked."],
+  ["modularity", "Modularity", "Weight within communities beyond chance, by each node's strongest. A search finds high values even in rewired networks, so it is no evidence by itself."],
   ["eq", "Overlapping modularity", "The same, with a shared node split among its communities."],
   ["conductance", "Conductance", "The mean share of a community's links that leave it. Lower is better."],
   ["nmi", "NMI", "Information shared with the truth, by each node's strongest community. 1 is identical."],

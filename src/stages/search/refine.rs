@@ -3,6 +3,7 @@
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
+use super::Objective;
 use crate::Run;
 use crate::cover::{Groups, Partition};
 use crate::network::{Adjacency, split};
@@ -27,8 +28,8 @@ struct Scratch {
 /// temperature; this is its limit at 0.
 pub(super) fn refine(
     graph: &Adjacency,
+    objective: &impl Objective,
     communities: &Partition,
-    resolution: f64,
     run: Run,
 ) -> Partition {
     let members = communities.members();
@@ -43,13 +44,7 @@ pub(super) fn refine(
             let community = community as u32;
             if parts.len() > 1 {
                 scratch.load(graph, &members, community, &places);
-                scratch.grow(
-                    graph,
-                    members.of(community),
-                    resolution,
-                    parts,
-                    run.fork(community.into()),
-                );
+                scratch.grow(objective, members.of(community), parts, run.fork(community.into()));
             }
             parts.iter_mut().for_each(|part| *part += members.span(community).start as u32);
         },
@@ -83,20 +78,13 @@ impl Scratch {
         self.cut.extend(self.offsets.windows(2).map(weight));
     }
 
-    fn grow(
-        &mut self,
-        graph: &Adjacency,
-        nodes: &[u32],
-        resolution: f64,
-        parts: &mut [u32],
-        run: Run,
-    ) {
+    fn grow(&mut self, objective: &impl Objective, nodes: &[u32], parts: &mut [u32], run: Run) {
         let whole = nodes.len() as u32;
-        let mut volumes = graph.chance().cleared(nodes.len() + 1);
+        let mut totals = objective.cleared(nodes.len() + 1);
         for (&node, local) in nodes.iter().zip(0..) {
             parts[local as usize] = local;
-            volumes.add(local, graph.chance().of(node), 1.0);
-            volumes.add(whole, graph.chance().of(node), 1.0);
+            totals.add(local, objective, node, 1.0);
+            totals.add(whole, objective, node, 1.0);
         }
         self.grown.clear();
         self.grown.resize(nodes.len(), false);
@@ -106,9 +94,8 @@ impl Scratch {
 
         for &local in &self.order {
             let well_connected = |part: u32| {
-                let rest = volumes.expected(volumes.of(part), whole)
-                    - volumes.expected(volumes.of(part), part);
-                self.cut[part as usize] >= resolution * rest
+                totals.affinity(whole, &totals, part, self.cut[part as usize])
+                    >= totals.affinity(part, &totals, part, 0.0)
             };
             let index = local as usize;
             if self.grown[index] || !well_connected(local) {
@@ -118,17 +105,16 @@ impl Scratch {
             let mut links = self.tally.open(arcs.len(), nodes.len());
             arcs.iter()
                 .for_each(|&(other, weight)| links.add(parts[other as usize], weight.into()));
-            let strengths = graph.chance().of(nodes[index]);
             let (mut chosen, mut best) = (None, 0.0);
             for (part, weight) in links.iter() {
-                let gain = weight - resolution * volumes.expected(strengths, part);
+                let gain = totals.affinity(part, objective, nodes[index], weight);
                 if gain > best && well_connected(part) {
                     (chosen, best) = (Some((part, weight)), gain);
                 }
             }
             if let Some((part, weight)) = chosen {
                 parts[index] = part;
-                volumes.add(part, strengths, 1.0);
+                totals.add(part, objective, nodes[index], 1.0);
                 self.cut[part as usize] += self.cut[index] - 2.0 * weight;
                 self.grown[part as usize] = true;
             }

@@ -1,5 +1,6 @@
-//! Merging communities down to a given number, at the least loss of modularity.
+//! Merging communities down to a given number, at the least loss.
 
+use super::Objective;
 use crate::cover::Partition;
 use crate::network::Adjacency;
 use crate::stages::components::Forest;
@@ -19,16 +20,17 @@ pub(crate) enum Joins {
 /// Each round makes the best quarter of the merges still needed, so the last ones are made singly.
 pub(crate) fn merge_down_to(
     graph: &Adjacency,
+    objective: &impl Objective,
     partition: &Partition,
     count: usize,
-    resolution: f64,
     joins: Joins,
 ) -> Partition {
     let mut nodes = partition.clone();
     let mut graph = contract(graph, partition);
     while nodes.count() > count {
         let forest = Forest::new(nodes.count());
-        let merges = best_merges(&graph, resolution, joins).into_iter();
+        let merges = best_merges(&graph, &objective.grouped(nodes.labels(), nodes.count()), joins)
+            .into_iter();
         if merges
             .filter(|&(_, a, b)| forest.join(a, b))
             .take((nodes.count() - count).div_ceil(4))
@@ -45,11 +47,12 @@ pub(crate) fn merge_down_to(
 }
 
 /// Each node's best merge as gain and pair, the best first.
-fn best_merges(graph: &Adjacency, resolution: f64, joins: Joins) -> Vec<(f64, u32, u32)> {
-    let chance = graph.chance();
-    let merge = |a: u32, b: u32, weight: f64| {
-        (weight - resolution * chance.expected(chance.of(a), b), a, b)
-    };
+fn best_merges(
+    graph: &Adjacency,
+    objective: &impl Objective,
+    joins: Joins,
+) -> Vec<(f64, u32, u32)> {
+    let merge = |a: u32, b: u32, weight: f64| (objective.affinity(b, objective, a, weight), a, b);
     let best_of = |a| {
         graph
             .row(a)

@@ -1,59 +1,41 @@
-//! Modularity optimisation by the Leiden method: move, refine, contract.
+//! The Leiden method: move, refine, contract.
 //!
 //! Traag, Waltman and van Eck (2019), doi:10.1038/s41598-019-41695-z.
 
-mod merge;
-mod moves;
-mod refine;
-
 use rayon::prelude::*;
 
-pub(crate) use merge::{Joins, merge_down_to};
-pub(crate) use moves::{Freedom, move_nodes, visiting_order};
-
-use super::components::connected_parts;
-use super::contract::contract;
+use super::moves::{Freedom, move_nodes, promised_gain};
+use super::refine::refine;
+use super::{Objective, value};
 use crate::Run;
 use crate::cover::Partition;
 use crate::network::Adjacency;
+use crate::stages::components::connected_parts;
+use crate::stages::contract::contract;
 
 /// The arcs that a search may spend on iterations and fresh starts that seldom gain much. A small
 /// graph affords many, and a large one gets them only while they pay.
-const SPARE_ARCS: usize = 400_000;
-/// The gain in modularity from moving single nodes that earns a second iteration. Later ones
+const SPARE_ARCS: usize = 300_000;
+/// The gain from moving single nodes that earns a second iteration. Later ones
 /// must promise far more.
 const WORTHWHILE_GAIN: f64 = 2e-4;
-
-/// The modularity of `partition`.
-pub(crate) fn modularity(graph: &Adjacency, partition: &Partition, resolution: f64) -> f64 {
-    let within: Vec<f64> = (graph.par_nodes())
-        .map(|node| {
-            2.0 * graph.inside(node)
-                + graph.row(node).weight_where(|other| partition.of(other) == partition.of(node))
-        })
-        .collect();
-    let volumes = graph.chance().grouped(partition.labels(), partition.count());
-    let expected: f64 =
-        (0..partition.count() as u32).map(|c| volumes.expected(volumes.of(c), c)).sum();
-    (within.iter().sum::<f64>() - resolution * expected) / volumes.total().max(f64::MIN_POSITIVE)
-}
 
 /// The best of several searches from `start`, as many as the graph's size affords.
 pub(crate) fn optimise_well(
     graph: &Adjacency,
+    objective: &impl Objective,
     start: &Partition,
-    resolution: f64,
     run: Run,
 ) -> Partition {
     let tries = (SPARE_ARCS / 4 / (graph.arc_count() + graph.node_count()).max(1)).min(8);
     if tries <= 1 {
-        return optimise(graph, start, resolution, run);
+        return optimise(graph, objective, start, run);
     }
     let found: Vec<_> = (0..tries as u64)
         .into_par_iter()
         .map(|attempt| {
-            let partition = optimise(graph, start, resolution, run.silent().fork(attempt));
-            (modularity(graph, &partition, resolution), partition)
+            let partition = optimise(graph, objective, start, run.silent().fork(attempt));
+            (value(graph, objective, &partition), partition)
         })
         .collect();
     found
@@ -63,25 +45,32 @@ pub(crate) fn optimise_well(
         .1
 }
 
-/// Raises the modularity of `start`. Every community of the result is connected.
-pub(crate) fn optimise(
+/// Raises the objective from `start`. Every community of the result is connected.
+fn optimise(
     graph: &Adjacency,
+    objective: &impl Objective,
     start: &Partition,
-    resolution: f64,
     run: Run,
 ) -> Partition {
-    let (moved, _) = move_nodes(graph, start, resolution, Freedom::Full, run.fork(0));
+    let (moved, _) = move_nodes(graph, objective, start, Freedom::Full, run.fork(0));
     let spare = spare_iterations(graph);
-    iterate(graph, moved, resolution, spare, run)
+    iterate(graph, objective, moved, spare, run)
 }
 
 /// Like [`optimise`] for a partition that is close already: a large graph gets an iteration only
 /// if moving single nodes shows that there is something to gain.
-pub(crate) fn polish(graph: &Adjacency, start: &Partition, resolution: f64, run: Run) -> Partition {
-    let (moved, gain) = move_nodes(graph, start, resolution, Freedom::Full, run.fork(0));
-    match spare_iterations(graph) {
+pub(crate) fn polish(
+    graph: &Adjacency,
+    objective: &impl Objective,
+    start: &Partition,
+    run: Run,
+) -> Partition {
+    let spare = spare_iterations(graph) / 4;
+    let (moved, gain) = move_nodes(graph, objective, start, Freedom::Full, run.fork(0));
+    match spare {
         0 if gain < 10.0 * WORTHWHILE_GAIN => moved,
-        spare => iterate(graph, moved, resolution, spare / 4, run),
+        0 => climb_levels(graph, objective, &moved, run),
+        spare => iterate(graph, objective, moved, spare, run),
     }
 }
 
@@ -92,8 +81,8 @@ fn spare_iterations(graph: &Adjacency) -> usize {
 /// Leiden iterations from a partition in which no single node wants to move.
 fn iterate(
     graph: &Adjacency,
+    objective: &impl Objective,
     mut moved: Partition,
-    resolution: f64,
     spare: usize,
     run: Run,
 ) -> Partition {
@@ -103,16 +92,15 @@ fn iterate(
     loop {
         iteration += 1;
         let run = run.fork(iteration as u64);
-        let merged = climb_levels(graph, &moved, resolution, run);
+        let merged = climb_levels(graph, objective, &moved, run);
         unchanged = if merged == moved { unchanged + 1 } else { 0 };
-        let is_spent = || {
-            spare == 0 && moves::promised_gain(graph, &merged, resolution) < WORTHWHILE_GAIN / 4.0
-        };
+        let is_spent =
+            || spare == 0 && promised_gain(graph, objective, &merged) < WORTHWHILE_GAIN / 4.0;
         if unchanged == MOST_UNCHANGED || iteration == MOST_ITERATIONS || is_spent() {
             return merged;
         }
         let gain;
-        (moved, gain) = move_nodes(graph, &merged, resolution, Freedom::Full, run.fork(0));
+        (moved, gain) = move_nodes(graph, objective, &merged, Freedom::Full, run.fork(0));
         if iteration > spare && gain < WORTHWHILE_GAIN * iteration.pow(4) as f64 {
             return if gain > WORTHWHILE_GAIN / 4.0 {
                 connected_parts(graph, &moved)
@@ -124,17 +112,22 @@ fn iterate(
 }
 
 /// Refines, contracts and moves, level after level, until every community is a single node.
-fn climb_levels(graph: &Adjacency, moved: &Partition, resolution: f64, run: Run) -> Partition {
+fn climb_levels(
+    graph: &Adjacency,
+    objective: &impl Objective,
+    moved: &Partition,
+    run: Run,
+) -> Partition {
     let mut nodes = Partition::singletons(graph.node_count());
     let mut communities = moved.clone();
-    let mut contracted = None;
+    let (mut contracted, mut objective) = (None, objective.clone());
     for level in 1.. {
         run.report("merging communities", level as usize, level as usize + 4);
         let graph = contracted.as_ref().unwrap_or(graph);
         if communities.count() == graph.node_count() {
             break;
         }
-        let mut parts = refine::refine(graph, &communities, resolution, run.fork(2 * level));
+        let mut parts = refine(graph, &objective, &communities, run.fork(2 * level));
         if parts.count() == graph.node_count() {
             parts = connected_parts(graph, &communities);
             if parts.count() == graph.node_count() {
@@ -144,12 +137,12 @@ fn climb_levels(graph: &Adjacency, moved: &Partition, resolution: f64, run: Run)
         let mut start = vec![0; parts.count()];
         graph.nodes().for_each(|node| start[parts.of(node) as usize] = communities.of(node));
         let next = contract(graph, &parts);
-        nodes = nodes.then(&parts);
+        (nodes, objective) = (nodes.then(&parts), objective.grouped(parts.labels(), parts.count()));
         let graph = contracted.insert(next);
         communities = move_nodes(
             graph,
+            &objective,
             &Partition::new(start),
-            resolution,
             Freedom::Full,
             run.fork(2 * level + 1),
         )
@@ -161,6 +154,7 @@ fn climb_levels(graph: &Adjacency, moved: &Partition, resolution: f64, run: Run)
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::stages::search::Modularity;
     use crate::testing::{any_graph, assert_close, planted, slow_modularity};
 
     #[test]
@@ -168,9 +162,11 @@ mod tests {
         for seed in 0..24 {
             let graph = any_graph(seed, 150, 330);
             let adjacency = Adjacency::new(&graph);
-            let found = optimise(&adjacency, &Partition::singletons(150), 1.0, Run::new(seed));
+            let objective = Modularity::new(&adjacency, 1.0);
+            let found =
+                optimise(&adjacency, &objective, &Partition::singletons(150), Run::new(seed));
             assert_eq!(connected_parts(&adjacency, &found), found);
-            let score = modularity(&adjacency, &found, 1.0);
+            let score = value(&adjacency, &objective, &found);
             assert_close(score, slow_modularity(&graph, found.labels(), 1.0), 1e-6);
             assert!(score > 0.35, "{score}");
         }
@@ -179,8 +175,13 @@ mod tests {
     #[test]
     fn planted_groups_come_back_from_a_graph_large_enough_for_batches() {
         let (graph, truth) = planted(1, 40, 500, 10, 1);
-        let found =
-            optimise(&Adjacency::new(&graph), &Partition::singletons(20_000), 1.0, Run::default());
+        let graph = Adjacency::new(&graph);
+        let found = optimise(
+            &graph,
+            &Modularity::new(&graph, 1.0),
+            &Partition::singletons(20_000),
+            Run::default(),
+        );
         assert_eq!(found, truth);
     }
 }

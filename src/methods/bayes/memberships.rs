@@ -1,0 +1,100 @@
+//! From a partition to memberships: by belief propagation where the model fits, and else around the partition.
+
+use super::anchored::Anchors;
+use super::inference::Inference;
+use super::{Bayes, Found, Job, Scale};
+use crate::cover::{Cover, Partition};
+use crate::network::Adjacency;
+
+/// The model fits up to this dispersion. Independent edges have 1.
+const FITTING_DISPERSION: f32 = 1.1;
+/// Above that, sweeps go on only while each leaves this share of the dispersion or less: a partition
+/// hides heavy overlap, which takes a few sweeps to come out.
+const PROGRESS: f32 = 0.9;
+/// No overlap is heavy enough to hide more dispersion than this.
+const MOST_DISPERSION: f32 = 2.0;
+
+pub(super) struct Memberships<'a> {
+    job: &'a Job<'a>,
+    graph: &'a Adjacency,
+    options: Bayes,
+}
+
+impl<'a> Memberships<'a> {
+    pub fn new(job: &'a Job, graph: &'a Adjacency) -> Self {
+        Self { job, graph, options: Bayes::new(job.settings) }
+    }
+
+    /// The posterior from `partition`, if the model fits.
+    pub fn posterior(&self, partition: &Partition) -> Option<Found> {
+        if self.graph.arc_count() == 0 {
+            return None;
+        }
+        let mut inference =
+            Inference::new(self.graph, partition, self.options.memberships, self.job.run.fork(2));
+        let mut last = inference.model.dispersion;
+        // With few communities, being in several looks like noise, and they drift into copies of
+        // each other. So the fewer they are, the better the model must fit from the start.
+        let tolerated = match inference.model.effective_count() {
+            ..9.0 => 0.5,
+            ..50.0 => FITTING_DISPERSION,
+            _ => MOST_DISPERSION,
+        };
+        if last > tolerated {
+            return None;
+        }
+        for sweep in 1..=self.options.sweeps {
+            inference.sweep_until(sweep);
+            if inference.model.dispersion
+                > FITTING_DISPERSION.max(if sweep == 1 { MOST_DISPERSION } else { PROGRESS * last })
+            {
+                return None;
+            }
+            last = inference.model.dispersion;
+        }
+        let model = &inference.model;
+        let estimates = estimates(model.noise, inference.overlap(), Some(model.dispersion));
+        let (cover, converged) = inference.conclude();
+        let cover = cover.largest_first();
+        (!cover.has_near_copies()).then(|| Found {
+            estimates,
+            is_posterior: true,
+            ..Found::new(cover, converged)
+        })
+    }
+
+    /// The memberships around `partition`, whose nodes may first move once unless a count was asked for.
+    pub fn anchored(&self, partition: &Partition) -> Found {
+        let is_counted = matches!(self.job.scale, Scale::Count(_));
+        let moved = (!is_counted).then(|| Anchors::new(self.graph, partition).likeliest());
+        let anchors = Anchors::new(self.graph, moved.as_ref().unwrap_or(partition));
+        let cover = self.distinct(&anchors);
+        let overlap = cover.overlapping_nodes() as f32 / cover.node_count().max(1) as f32;
+        Found {
+            estimates: estimates(anchors.noise as f32, overlap, None),
+            ..Found::new(cover, true)
+        }
+    }
+
+    /// The memberships of a level, in which every node stays where `partition` has it.
+    pub fn of_level(&self, partition: &Partition) -> Cover {
+        self.distinct(&Anchors::new(self.graph, partition))
+    }
+
+    fn distinct(&self, anchors: &Anchors) -> Cover {
+        anchors.cover(self.options.memberships).without_near_copies()
+    }
+}
+
+fn estimates(
+    noise: f32,
+    overlap: f32,
+    dispersion: Option<f32>,
+) -> Vec<(&'static str, serde_json::Value)> {
+    vec![
+        ("noise", noise.into()),
+        ("overlap", overlap.into()),
+        ("dispersion", dispersion.into()),
+        ("anchored", dispersion.is_none().into()),
+    ]
+}

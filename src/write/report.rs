@@ -1,0 +1,212 @@
+//! A detection as rows: one for each membership, and one for each community.
+
+use std::io::{self, Write};
+use std::sync::OnceLock;
+
+use serde::Serialize;
+
+use super::{Picture, Subject, by_node};
+use crate::cover::{Cover, Membership, Region};
+use crate::methods::{Detection, Levels, Profile, Support, leaders, names};
+use crate::network::Network;
+use crate::scores::Scores;
+
+/// A detection with all that is reported of it.
+pub struct Report<'a> {
+    /// The network.
+    pub network: &'a Network,
+    /// What was found in it.
+    pub detection: &'a Detection,
+    /// The truth to score it against, if any.
+    pub truth: Option<&'a Cover>,
+    /// Filled in when first needed, which CSV alone never does.
+    pub scores: OnceLock<Scores>,
+    /// Whether near misses are listed too.
+    pub candidates: bool,
+    /// Whether CSV leaves names that look like formulas as they are.
+    pub raw_names: bool,
+}
+
+impl Report<'_> {
+    /// How good the detection is.
+    pub fn scores(&self) -> &Scores {
+        self.scores
+            .get_or_init(|| Scores::new(&self.network.graph, &self.detection.cover, self.truth))
+    }
+
+    /// The result laid out, under the name `title`.
+    pub fn picture<'a>(&'a self, title: &'a str) -> Picture<'a> {
+        let Detection { cover, profiles, warnings, seed, .. } = self.detection;
+        let labels = (0..cover.community_count()).map(|community| community.to_string()).collect();
+        let subject = Subject {
+            network: self.network,
+            cover,
+            labels,
+            profiles,
+            truth: self.truth,
+            title,
+            headline: self.headline(),
+            warnings,
+        };
+        Picture::new(subject, crate::Run::new(*seed))
+    }
+
+    /// Whether rows say which level they are of.
+    pub(super) fn has_all_levels(&self) -> bool {
+        self.detection.options.levels == Levels::All
+    }
+
+    /// The result's own level, and then any others from the coarsest.
+    fn divisions(&self) -> impl Iterator<Item = DivisionView<'_>> {
+        let Detection { level, cover, parents, support, profiles, other_levels, .. } =
+            self.detection;
+        let own = DivisionView { level: *level, cover, parents, support, profiles };
+        std::iter::once(own).chain(other_levels.iter().map(|other| DivisionView {
+            level: other.level,
+            cover: &other.cover,
+            parents: &other.parents,
+            support: &other.support,
+            profiles: &[],
+        }))
+    }
+
+    pub(super) fn write_rows(
+        &self,
+        out: &mut dyn Write,
+        format: impl Fn(&mut Vec<u8>, MembershipRow) + Sync,
+    ) -> io::Result<()> {
+        self.divisions().enumerate().try_for_each(|(index, division)| {
+            let cover = division.cover;
+            by_node(out, cover.node_count(), |bytes, node| {
+                let entries =
+                    if self.candidates { cover.candidates(node) } else { cover.members_of(node) };
+                for (rank, entry) in entries.iter().enumerate() {
+                    let row = MembershipRow::new(self.network.names.get(node), cover, node, entry);
+                    let place = self.has_all_levels().then(|| division.place(entry.community));
+                    format(
+                        bytes,
+                        MembershipRow { place, is_first: (index, node, rank) == (0, 0, 0), ..row },
+                    );
+                }
+            })
+        })
+    }
+
+    /// The communities of every level that is given.
+    pub(super) fn communities(&self) -> impl Iterator<Item = CommunityRow> {
+        self.divisions().flat_map(|division| division.communities(self.network))
+    }
+}
+
+struct DivisionView<'a> {
+    level: usize,
+    cover: &'a Cover,
+    parents: &'a [u32],
+    support: &'a [Support],
+    profiles: &'a [Profile],
+}
+
+impl DivisionView<'_> {
+    fn place(&self, community: u32) -> Place {
+        Place { level: self.level, parent: self.parents.get(community as usize).copied() }
+    }
+
+    fn communities(&self, network: &Network) -> Vec<CommunityRow> {
+        let (cover, leaders) = (self.cover, leaders(network, self.cover));
+        let named = names(network, &leaders, self.profiles).into_iter().zip(leaders);
+        let row = |((name, leaders), community): ((String, Vec<u32>), u32)| {
+            let is_core =
+                |&&node: &&u32| cover.region(node, &cover.candidates(node)[0]) == Region::Core;
+            let (size, core) = (leaders.len(), leaders.iter().filter(is_core).count());
+            let support = self.support.get(community as usize);
+            let told = |profile: &Profile| {
+                (profile.name.to_owned(), profile.values[community as usize].clone())
+            };
+            CommunityRow {
+                community,
+                size,
+                core,
+                boundary: size - core,
+                name,
+                place: self.place(community),
+                support: support.into(),
+                profile: self.profiles.iter().map(told).collect(),
+                leaders,
+            }
+        };
+        named.zip(0..).map(row).collect()
+    }
+}
+
+/// Where a community is in the hierarchy.
+#[derive(Clone, Copy, Serialize)]
+pub(super) struct Place {
+    pub level: usize,
+    pub parent: Option<u32>,
+}
+
+/// The fields of a [`Support`], which are empty where there was no test.
+#[derive(Serialize)]
+pub(super) struct SupportFields {
+    pub stability: Option<f32>,
+    pub p_value: Option<f64>,
+    pub q_value: Option<f64>,
+    pub significant: Option<bool>,
+}
+
+impl From<Option<&Support>> for SupportFields {
+    fn from(support: Option<&Support>) -> Self {
+        Self {
+            stability: support.and_then(|support| support.stability),
+            p_value: support.map(|support| support.p_value),
+            q_value: support.map(|support| support.q_value),
+            significant: support.map(|support| support.significant),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct MembershipRow<'a> {
+    pub node: &'a str,
+    pub community: u32,
+    pub membership: f32,
+    pub confidence: Option<f32>,
+    pub region: Region,
+    #[serde(flatten)]
+    pub place: Option<Place>,
+    #[serde(skip)]
+    pub is_first: bool,
+}
+
+impl<'a> MembershipRow<'a> {
+    pub fn new(name: &'a str, cover: &Cover, node: u32, entry: &Membership) -> Self {
+        let &Membership { community, share, confidence, .. } = entry;
+        Self {
+            node: name,
+            community,
+            membership: share,
+            confidence,
+            region: cover.region(node, entry),
+            place: None,
+            is_first: false,
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct CommunityRow {
+    pub community: u32,
+    pub size: usize,
+    pub core: usize,
+    pub boundary: usize,
+    pub name: String,
+    #[serde(flatten)]
+    pub place: Place,
+    #[serde(flatten)]
+    pub support: SupportFields,
+    #[serde(flatten)]
+    pub profile: serde_json::Map<String, serde_json::Value>,
+    /// Its members, the leading ones first.
+    #[serde(skip)]
+    pub leaders: Vec<u32>,
+}
