@@ -239,9 +239,12 @@ pub(super) fn detect_with(
             "no community structure: no division describes the network better than chance, so each \
              connected component is one community (-k or --resolution forces a division)".to_owned(),
         ),
-        _ => test.and_then(|_| insignificance(&support)),
+        _ => None,
     });
     warnings.extend(method.unused_in(network));
+    if options.tests() && adjacency.arc_count() > 0 && found.structure != Some(Structure::None) {
+        warnings.extend(insignificance(&support));
+    }
     let topics = network.topics.as_ref().filter(|_| method.topics);
     let mut profiles = Vec::from_iter(core_nodes(network, &cover, &found.core_values));
     profiles.extend((method.describe)(network, &cover));

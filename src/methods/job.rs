@@ -84,11 +84,8 @@ impl Job<'_> {
                 let resolution = survey.resolution(best) * pieces.to_whole;
                 let (partition, mut hierarchy) = rayon::join(
                     || {
-                        without_fragments(
-                            graph,
-                            &optimised(&tempered(graph), start, resolution, run),
-                            |_, _| true,
-                        )
+                        let found = optimised(&tempered(graph), start, resolution, run);
+                        without_fragments(graph, &survey.without_shards(&found), |_, _| true)
                     },
                     || survey.hierarchy(best, survey.sketched(best)),
                 );
@@ -134,7 +131,7 @@ pub(super) struct Found {
     pub resolution: Option<f64>,
     pub hierarchy: Option<Hierarchy>,
     pub structure: Option<Structure>,
-    /// Whether its confidences are the posterior of a model that fits the network.
+    /// Whether its confidences are the posterior of a model that fits the network closely.
     pub is_posterior: bool,
     /// Figures that the method estimated from the network.
     pub estimates: Vec<(&'static str, serde_json::Value)>,

@@ -121,12 +121,9 @@ fn few_rewired_networks_have_a_significant_community() {
 fn the_null_keeps_direction_and_signs() {
     // The friendly edges are random, so only the hostile ones tell the two camps.
     let mut signed = Known::blocks(1, 2, 60, 6, 0.5);
-    signed.edges.retain(|edge| (edge.0 + edge.1) % 2 == 0);
-    let hostile = Known::blocks(2, 2, 60, 24, 1.0)
-        .edges
-        .into_iter()
-        .filter(|edge| (edge.0 + edge.1) % 2 == 1);
-    signed.edges.extend(hostile.map(|(u, v, _)| (u, v, -1.0)));
+    let hostile = Known::blocks(2, 2, 60, 12, 1.0).edges;
+    signed.edges.retain(|edge| !hostile.contains(edge));
+    signed.edges.extend(hostile.into_iter().map(|(u, v, _)| (u, v, -1.0)));
     assert_eq!(significant(&signed.scratch().json("score g truth --significance")), 2);
 
     let directed = Known::blocks(1, 5, 40, 12, 0.2);

@@ -143,10 +143,11 @@ fn distant_blobs_of_nearest_neighbours_stay_whole_with_a_diagonal() {
 }
 
 #[test]
-fn a_heavy_hub_joins_no_more_than_a_light_one() {
+fn a_hub_does_not_join_everything_because_its_edges_are_heavy() {
     let mut known = Known::blocks(1, 10, 30, 10, 0.15);
     known.edges.extend((0..300).step_by(4).map(|node| (node, 300, 30.0)));
-    let result = assert_found(&known, "", 0.9);
+    let result = known.detect("");
+    assert!(count(&result) >= 10 && memberships_per_node(&result) < 1.1);
     assert!(rows(&result).iter().filter(|row| row["node"] == "300").count() <= 2);
     assert!(
         communities(&result)

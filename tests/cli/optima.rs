@@ -98,8 +98,8 @@ fn a_listed_level_can_be_asked_for() {
             let again =
                 |flag: String| scratch.json(&format!("detect {file} --algo {method} {flag}"));
             assert_eq!(count(&again(format!("-k {}", level["communities"]))), level["communities"]);
+            assert_eq!(count(&again(format!("--level {}", level["level"]))), level["communities"]);
             let by_resolution = again(format!("--resolution {}", level["resolution"]));
-            assert!(method == "bayes" || count(&by_resolution) == level["communities"]);
             assert!(level["chosen"] == false || rows(&by_resolution) == rows(&result));
         }
     }

@@ -8,7 +8,9 @@ use crate::network::Adjacency;
 
 /// The model fits up to this dispersion. Independent edges have 1.
 const FITTING_DISPERSION: f32 = 1.1;
-/// Above that, sweeps go on only while each leaves this share of the dispersion or less: a partition
+/// Up to this it fits so closely that its posterior needs no check. Blurred communities can pass for independent edges, but not for this.
+const CLOSE_DISPERSION: f32 = 0.5;
+/// Above a fitting one, sweeps go on only while each leaves this share of the dispersion or less: a partition
 /// hides heavy overlap, which takes a few sweeps to come out.
 const PROGRESS: f32 = 0.9;
 /// No overlap is heavy enough to hide more dispersion than this.
@@ -36,7 +38,7 @@ impl<'a> Memberships<'a> {
         // With few communities, being in several looks like noise, and they drift into copies of
         // each other. So the fewer they are, the better the model must fit from the start.
         let tolerated = match inference.model.effective_count() {
-            ..9.0 => 0.5,
+            ..9.0 => CLOSE_DISPERSION,
             ..50.0 => FITTING_DISPERSION,
             _ => MOST_DISPERSION,
         };
@@ -54,11 +56,12 @@ impl<'a> Memberships<'a> {
         }
         let model = &inference.model;
         let estimates = estimates(model.noise, inference.overlap(), Some(model.dispersion));
+        let is_posterior = model.dispersion <= CLOSE_DISPERSION;
         let (cover, converged) = inference.conclude();
         let cover = cover.largest_first();
         (!cover.has_near_copies()).then(|| Found {
             estimates,
-            is_posterior: true,
+            is_posterior,
             ..Found::new(cover, converged)
         })
     }
@@ -67,6 +70,8 @@ impl<'a> Memberships<'a> {
     pub fn anchored(&self, partition: &Partition) -> Found {
         let is_counted = matches!(self.job.scale, Scale::Count(_));
         let moved = (!is_counted).then(|| Anchors::new(self.graph, partition).likeliest());
+        // In a tiny network all nodes can follow one that is torn.
+        let moved = moved.filter(|moved| moved.count() > 1);
         let anchors = Anchors::new(self.graph, moved.as_ref().unwrap_or(partition));
         let cover = self.distinct(&anchors);
         let overlap = cover.overlapping_nodes() as f32 / cover.node_count().max(1) as f32;

@@ -127,11 +127,23 @@ fn conclude(
     posterior: Option<Found>,
 ) -> Found {
     let Rung { partition, resolution, replicas, .. } = &hierarchy.rungs[hierarchy.chosen];
+    let fits = posterior.is_some();
     let found = posterior.unwrap_or_else(|| memberships.anchored(&pieces.in_main(partition)));
     let cover = pieces.joined_cover(found.cover, partition).largest_first();
     let cover = match cover.community_count() {
         ..=1 => cover.without_confidence(),
         _ if found.is_posterior => cover,
+        _ if fits => {
+            // A replica puts a node in one community, so it cannot vouch for one that is in two.
+            let checked = with_confidence(job.graph, &cover, replicas);
+            cover.edited(|node, row| {
+                if cover.members_of(node).len() == 1
+                    && checked.candidates(node)[0].confidence < row[0].confidence
+                {
+                    row.copy_from_slice(checked.candidates(node));
+                }
+            })
+        }
         _ => with_confidence(job.graph, &cover, replicas),
     };
     Found { cover, resolution: Some(*resolution), hierarchy: Some(hierarchy), ..found }

@@ -71,9 +71,9 @@ impl NullModel {
                 peers.entry(log_size.to_bits()).or_insert_with(|| self.peers(log_size)),
                 value,
             );
-            // The chance that any set of this size is as good. It holds for counts of edges, and needs no peers.
-            let union_bound =
-                if graph.is_weighted() { 1.0 } else { libm::exp((1.0 - value) * picking) };
+            // The chance that any set of this size is as good. It needs no peers, but is only rough for weights.
+            let is_bounded = !graph.is_weighted() || self.0.is_empty();
+            let union_bound = if is_bounded { libm::exp((1.0 - value) * picking) } else { 1.0 };
             by_rank.min(union_bound).max(f64::MIN_POSITIVE)
         };
         found.into_iter().map(p_value).collect()

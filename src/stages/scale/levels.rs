@@ -54,8 +54,16 @@ impl Survey<'_> {
 
     /// The same, but with other rungs' communities wherever those are much more stable.
     pub fn solved_across_scales(&self, rung: usize) -> Rung {
-        let (answer, replicas) = self.across_scales(rung, self.answer(rung));
+        let (answer, replicas) = self.across_scales(rung, 0, self.answer(rung));
         self.with_strays(rung, without_fragments(&self.pieces.main, &answer, |_, _| true), replicas)
+    }
+
+    /// Any method's `partition` of the whole graph at the best rung, without the shards of
+    /// communities that are too large for its resolution.
+    pub fn without_shards(&self, partition: &Partition) -> Partition {
+        let (main, _) = self.across_scales(self.best, self.best, self.pieces.in_main(partition));
+        let count = main.count() as u32;
+        self.pieces.with_main(main, |node| count + partition.of(node))
     }
 
     /// A finer rung than the best, if its answer has a shorter description than `best`'s own.

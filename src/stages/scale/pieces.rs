@@ -76,11 +76,17 @@ impl<'a> Pieces<'a> {
     /// The partition of the whole graph from one of the main part, and a label for each stray by
     /// its number. Labels below the main part's count are its communities.
     pub fn joined(&self, main: Partition, of_stray: impl Fn(u32) -> u32) -> Partition {
+        let number =
+            |node: u32| self.strays.as_ref().map_or(node, |strays| strays.places[node as usize].1);
+        self.with_main(main, |node| of_stray(number(node)))
+    }
+
+    /// The same, with a label for each stray by its number in the whole graph.
+    pub fn with_main(&self, main: Partition, of_stray: impl Fn(u32) -> u32) -> Partition {
         let Some(strays) = &self.strays else { return main };
-        let label = |&(is_stray, place): &(bool, u32)| {
-            if is_stray { of_stray(place) } else { main.of(place) }
-        };
-        Partition::new(strays.places.iter().map(label).collect())
+        let label =
+            |(&(is_stray, place), node)| if is_stray { of_stray(node) } else { main.of(place) };
+        Partition::new(strays.places.iter().zip(0..).map(label).collect())
     }
 
     /// The cover of the whole graph from one of the main part. Strays are surely where `whole` has them.

@@ -91,11 +91,12 @@ impl Offer {
 }
 
 impl Survey<'_> {
-    /// `answer`, a partition at the rung `chosen`, with communities of other rungs wherever they are
+    /// `answer`, a partition at the rung `chosen`, with communities of other rungs from `finest` on wherever they are
     /// more solid; and that rung's replicas, each with the same regions taken from its own other rungs.
     pub(super) fn across_scales(
         &self,
         chosen: usize,
+        finest: usize,
         answer: Partition,
     ) -> (Partition, Vec<Partition>) {
         let (graph, nodes) = (&*self.pieces.main, 0..answer.labels().len());
@@ -126,7 +127,8 @@ impl Survey<'_> {
             })
         };
         // From the nearest rung outwards, so that a farther one must beat what has been taken.
-        let order: Vec<usize> = (0..chosen).rev().chain(chosen + 1..self.rungs.len()).collect();
+        let order: Vec<usize> =
+            (finest..chosen).rev().chain(chosen + 1..self.rungs.len()).collect();
         let offers: Vec<_> = order.into_par_iter().filter_map(offer).collect();
         let (mut sources, mut labels, mut held) = (
             vec![chosen as u32; nodes.len()],

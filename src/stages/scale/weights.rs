@@ -6,7 +6,7 @@ use crate::network::Adjacency;
 
 /// The heaviest edges, one in this many and at least one, go on a logarithmic scale. Such an edge
 /// still ties its ends most firmly, but cannot outweigh the rest of the network.
-const OUTLIERS: usize = 100;
+const OUTLIERS: usize = 5;
 /// The weight that all pairs but one in this many reach is taken off. It is 0 unless nearly all pairs
 /// are joined, as in a table of correlations, where it would drown the contrast between blocks.
 const BELOW_BASELINE: usize = 10;

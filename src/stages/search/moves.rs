@@ -1,7 +1,7 @@
 //! Moving single nodes to the community that gains most.
 //!
 //! Threads decide a batch of moves against the frozen state. The moves are then made in order,
-//! and one whose communities have changed meanwhile is priced afresh. So every move really
+//! and one whose communities have changed meanwhile is decided afresh. So every move really
 //! gains, and the thread count changes nothing.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -188,7 +188,7 @@ pub(super) fn promised_gain(
 
 /// A random order. On a large graph it keeps short runs of nodes together, whose rows are adjacent in memory.
 pub(crate) fn visiting_order(node_count: usize, run: Run) -> Vec<u32> {
-    let length = (node_count >> 11).clamp(1, 32);
+    let length = (node_count >> 16).clamp(1, 32);
     let mut starts: Vec<u32> = (0..node_count as u32).step_by(length).collect();
     starts.shuffle(&mut run.rng());
     let mut order = Vec::with_capacity(node_count);
@@ -284,10 +284,11 @@ impl<'a, O: Objective> State<'a, O> {
         if self.signed || self.label_bound > CACHED_NODES { 0 } else { self.labels.len() }
     }
 
-    /// `step` with its gain as it is now, if it still has one. That needs no tally.
+    /// `step` with its gain as it is now, if it keeps most of it. That needs no tally, but may pass
+    /// over a better move, which only a graph too large for the cache is worth.
     fn priced_again(&self, step: Move) -> Option<Move> {
         let Move { node, from, to, .. } = step;
-        if to == NEW || !self.may_leave(from) {
+        if self.near_tie == 0.0 || to == NEW || !self.may_leave(from) {
             return None;
         }
         let (mut home, mut there) = (0.0, 0.0);
