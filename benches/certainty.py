@@ -14,7 +14,14 @@ FEWEST_NODES = 350
 BANDS = [(0.5, 0.7), (0.7, 0.9), (0.9, 0.99), (0.99, 1.01)]
 PROTEINS = ["ppi-krogan-core", "ppi-krogan-extended", "ppi-collins"]
 REWIRED = [*PROTEINS, "karate", "football", "cora", "polblogs-lcc", "thrones-book2", "twitch-de"]
-SCALES = ["--resolution=auto", "--resolution=32", "--resolution=4", "--resolution=1", "-k=2", "-k=8"]
+SCALES = [
+    "--resolution=auto",
+    "--resolution=32",
+    "--resolution=4",
+    "--resolution=1",
+    "-k=2",
+    "-k=8",
+]
 Strongest = dict[str, dict[str, Any]]
 
 

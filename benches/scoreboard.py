@@ -27,7 +27,9 @@ def scores(name: str, score: str, seed: int) -> tuple[float, float]:
     edges, result = DATA / name / "edges.txt", WORK / "levels.json"
     answer("detect", edges, "--all-levels", "--no-significance", f"--seed={seed}", "-o", result)
     scored = answer("score", edges, result, "--truth", DATA / name / "truth.txt")
-    return scored["scores"][score], max(each[score] for each in [scored["scores"], *scored["levels"]])
+    return scored["scores"][score], max(
+        each[score] for each in [scored["scores"], *scored["levels"]]
+    )
 
 
 def scoreboard(_repeats: int) -> None:

@@ -194,7 +194,12 @@ impl<'a> Nest<'a> {
             } else {
                 stabilities(&cover, &rung.replicas)
             };
-            test.of(&cover, self.resolution(index).unwrap_or(rung.resolution), stabilities)
+            test.of(
+                &cover,
+                self.resolution(index).unwrap_or(rung.resolution),
+                self.job.count().filter(|_| is_own),
+                stabilities,
+            )
         });
         Division { level: index + 1, cover, parents, support }
     }

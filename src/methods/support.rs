@@ -37,7 +37,9 @@ impl Support {
         let adjacency = Adjacency::loopless(graph);
         let rung = rung_like(&adjacency, cover, run.fork(1));
         let test = Test { graph, adjacency: &adjacency, objective: Modularity::regularised, run };
-        test.of(cover, rung.resolution, stabilities(cover, &rung.replicas))
+        // No resolution gives a few communities in noise, so those are asked for by their count.
+        let count = (rung.resolution <= 1.0).then(|| cover.community_count());
+        test.of(cover, rung.resolution, count, stabilities(cover, &rung.replicas))
     }
 }
 
@@ -58,14 +60,21 @@ pub(super) struct Test<'a> {
 }
 
 impl Test<'_> {
-    pub fn of(&self, cover: &Cover, resolution: f64, stabilities: Vec<f64>) -> Vec<Support> {
+    /// Against the communities found at `resolution`, or with a `count` if there is one.
+    pub fn of(
+        &self,
+        cover: &Cover,
+        resolution: f64,
+        count: Option<usize>,
+        stabilities: Vec<f64>,
+    ) -> Vec<Support> {
         self.run.report("searching rewired networks", 0, 1);
         let rewiring = if self.graph.is_directed() {
             Rewiring::of_directed(self.graph)
         } else {
             Rewiring::of_adjacency(self.adjacency)
         };
-        let null = NullModel::new(&rewiring, self.objective, resolution, self.run.fork(7));
+        let null = NullModel::new(&rewiring, self.objective, resolution, count, self.run.fork(7));
         let p_values = null.p_values(self.adjacency, cover);
         let support = |((&p_value, q_value), stability): ((&f64, f64), f64)| Support {
             stability: Some(stability as f32),

@@ -132,7 +132,7 @@ impl<'a> Rewiring<'a> {
         let mut rng = run.rng();
         let count = (share * self.node_count as f64) as usize;
         // By sign: the ends that leave, with their weights, and those that enter.
-        let mut ends: [(Vec<(u32, f64)>, Vec<u32>); 2] = Default::default();
+        let mut ends: [(Vec<_>, Vec<_>); 2] = Default::default();
         for place in 0..count as u32 {
             let node = rng.random_range(0..self.node_count as u32);
             (self.outgoing)(node)

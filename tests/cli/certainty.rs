@@ -10,13 +10,12 @@ use crate::support::*;
 
 /// Each node's strongest community and its confidence.
 fn strongest(result: &Value) -> BTreeMap<&str, (u64, f64)> {
-    let entry = |row| {
-        (
-            Value::as_str(&Value::get(row, "node").unwrap()).unwrap(),
-            (row["community"].as_u64().unwrap(), number(&row["confidence"])),
-        )
-    };
-    rows(result).iter().rev().map(entry).collect()
+    let mut strongest = BTreeMap::new();
+    for row in rows(result) {
+        let entry = (row["community"].as_u64().unwrap(), number(&row["confidence"]));
+        strongest.entry(row["node"].as_str().unwrap()).or_insert(entry);
+    }
+    strongest
 }
 
 /// Nodes on a ring, joined mostly to near ones: communities with no sharp border, which the model does not fit.
@@ -31,7 +30,7 @@ fn blurred(seed: u64) -> Known {
 fn confidence_holds_when_a_tenth_of_the_edges_is_hidden() {
     // By band: nodes, their confidence, and their stays.
     let mut bands = [[0.0; 3]; 3];
-    for seed in 1..5 {
+    for seed in 1..17 {
         let known = blurred(seed);
         let result = known.detect("");
         let old = strongest(&result);
@@ -65,7 +64,7 @@ fn confidence_holds_when_a_tenth_of_the_edges_is_hidden() {
     }
     for [nodes, stated, stays] in bands {
         assert!(nodes > 100.0, "{bands:?}");
-        assert_close(stays / nodes, stated / nodes, 0.06);
+        assert!((stays - stated).abs() <= 0.06 * nodes, "{bands:?}");
     }
     assert!(bands[2][2] >= 0.99 * bands[2][0], "{bands:?}");
 }

@@ -1,4 +1,4 @@
-//! Memberships where the model does not fit: each node is judged once, against neighbours that stay put.
+//! Memberships where the model does not fit: each node is judged against neighbours that stay put.
 //!
 //! Nothing is passed on from node to node, so overlap cannot feed on itself. With x edges into a
 //! community of s members that holds a share a of all strength, and noise μ:

@@ -66,10 +66,10 @@ impl<'a> Memberships<'a> {
         })
     }
 
-    /// The memberships around `partition`, whose nodes may first move once unless a count was asked for.
+    /// The memberships around `partition`, whose nodes may first move twice unless a count was asked for.
     pub fn anchored(&self, partition: &Partition) -> Found {
         let is_counted = matches!(self.job.scale, Scale::Count(_));
-        let moved = (!is_counted).then(|| Anchors::new(self.graph, partition).likeliest());
+        let moved = (!is_counted).then(|| likeliest(self.graph, &likeliest(self.graph, partition)));
         // In a tiny network all nodes can follow one that is torn.
         let moved = moved.filter(|moved| moved.count() > 1);
         let anchors = Anchors::new(self.graph, moved.as_ref().unwrap_or(partition));
@@ -89,6 +89,11 @@ impl<'a> Memberships<'a> {
     fn distinct(&self, anchors: &Anchors) -> Cover {
         anchors.cover(self.options.memberships).without_near_copies()
     }
+}
+
+/// `partition` after each node has moved to its likeliest community.
+pub(super) fn likeliest(graph: &Adjacency, partition: &Partition) -> Partition {
+    Anchors::new(graph, partition).likeliest()
 }
 
 fn estimates(

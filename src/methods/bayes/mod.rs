@@ -3,7 +3,7 @@
 //! It is ours. Replicas choose the scale and give a partition (`stages::scale`). Then each node gets
 //! a set M of communities under a model in which an edge either lands anywhere, with probability
 //! μ, or stays within one of M. Where that model fits, belief propagation gives the posterior
-//! (`inference`). Where it does not, as in most real networks, each node is judged once against the
+//! (`inference`). Where it does not, as in most real networks, each node is judged against the
 //! partition (`anchored`), and the replicas give its confidence. It uses weights and ignores direction.
 
 mod anchored;
@@ -22,7 +22,7 @@ use crate::parameters::parameters;
 use crate::stages::certainty::with_confidence;
 use crate::stages::scale::{Hierarchy, Pieces, Rung, Survey, tempered, with_count};
 use crate::stages::search::{Joins, Modularity};
-use memberships::Memberships;
+use memberships::{Memberships, likeliest};
 
 pub(super) const METHOD: Method = Method {
     finishes: false,
@@ -98,10 +98,14 @@ fn at_its_own_scale(job: &Job, pieces: &Pieces, memberships: &Memberships) -> Fo
     {
         (best, rung, posterior) = (index, finer, Some(found));
     }
-    Found {
-        structure: Some(structure),
-        ..conclude(job, pieces, memberships, survey.hierarchy(best, rung), posterior)
+    let (mut hierarchy, graph) = (survey.hierarchy(best, rung), tempered(job.graph));
+    // The other levels' nodes move too, on a graph small enough that those levels were solved.
+    for (index, rung) in hierarchy.rungs.iter_mut().enumerate() {
+        if index != hierarchy.chosen && rung.replicas.len() > 2 {
+            rung.partition = likeliest(&graph, &rung.partition);
+        }
     }
+    Found { structure: Some(structure), ..conclude(job, pieces, memberships, hierarchy, posterior) }
 }
 
 /// The posterior from `rung`, if the model fits and keeps the communities that are reproducible.

@@ -9,14 +9,16 @@
 use rayon::prelude::*;
 
 use crate::Run;
-use crate::cover::Cover;
+use crate::cover::{Cover, Partition};
 use crate::network::Adjacency;
 use crate::stages::rewire::Rewiring;
-use crate::stages::scale::{ln_choose, log_ratio, tempered, without_fragments};
-use crate::stages::search::{Ladder, ModularityOf, Objective, polish};
+use crate::stages::scale::{ln_choose, log_ratio, tempered, with_count, without_fragments};
+use crate::stages::search::{Joins, Ladder, Modularity, ModularityOf, Objective, polish};
 
 /// A community is ranked among at least this many null ones, the nearest in size.
 const PEERS: usize = 60;
+/// A sample is divided into at least this many communities, if the network is.
+const FEWEST_IN_A_SAMPLE: usize = 10;
 /// The tail is fitted to this share of them, the best.
 const TAIL: f64 = 0.25;
 /// The tail's scale is at least this share of where it starts. Large null communities are all
@@ -38,24 +40,31 @@ struct Statistic {
 }
 
 impl NullModel {
-    /// Searches the draws of `rewiring` for the best partition by `objective` at `resolution`.
-    pub fn new(rewiring: &Rewiring, objective: ModularityOf, resolution: f64, run: Run) -> Self {
+    /// Searches the draws of `rewiring` by `objective`: for a `count` of communities if there is one, and else at `resolution`.
+    pub fn new(
+        rewiring: &Rewiring,
+        objective: ModularityOf,
+        resolution: f64,
+        count: Option<usize>,
+        run: Run,
+    ) -> Self {
+        // A sample keeps the size of communities, as far as it can.
+        let share = rewiring.sampled_share();
+        let count =
+            count.map(|count| ((count as f64 * share) as usize).max(count.min(FEWEST_IN_A_SAMPLE)));
+        // Below resolution 1 noise falls into one community, which would leave nothing to compare with.
+        let resolution = (resolution * share).max(1.0);
         let search = |index: usize| {
             let run = run.silent().fork(index as u64);
             let drawn = rewiring.draw(run);
             let graph = tempered(&drawn);
-            // A sample keeps the size of communities. Below resolution 1 noise falls into one
-            // community, which would leave nothing to compare with.
-            let resolution = (resolution * rewiring.sampled_share()).max(1.0);
-            let objective = objective(&graph, resolution);
-            let mut ladder =
-                Ladder::from_nodes(&graph, objective.clone().at(8.0 * resolution), run);
-            [4.0, 2.0, 1.0].into_iter().for_each(|factor| ladder.descend(factor * resolution));
-            let found = without_fragments(
-                &graph,
-                &polish(&graph, &objective, &ladder.partition, run),
-                |_, _| true,
-            );
+            let found = match count.filter(|&count| count <= drawn.node_count()) {
+                Some(count) => {
+                    let alone = Partition::singletons(drawn.node_count());
+                    with_count(&drawn, objective, &alone, count, Joins::Any, run).0
+                }
+                None => at_resolution(&graph, objective(&graph, resolution), resolution, run),
+            };
             statistics(&graph, &Cover::from_labels(found.labels()))
         };
         let draws: Vec<_> = (0..rewiring.draws()).into_par_iter().map(search).collect();
@@ -94,6 +103,13 @@ impl NullModel {
         peers.sort_by(|a, b| b.total_cmp(a));
         peers
     }
+}
+
+/// The last rungs of a ladder down to `resolution`, and the polish that an answer gets.
+fn at_resolution(graph: &Adjacency, objective: Modularity, resolution: f64, run: Run) -> Partition {
+    let mut ladder = Ladder::from_nodes(graph, objective.clone().at(8.0 * resolution), run);
+    [4.0, 2.0, 1.0].into_iter().for_each(|factor| ladder.descend(factor * resolution));
+    without_fragments(graph, &polish(graph, &objective, &ladder.partition, run), |_, _| true)
 }
 
 /// The chance of `statistic` or more, given the falling statistics of its `peers`.
