@@ -55,7 +55,17 @@ impl<'a> Row<'a> {
         let passed = |(&target, &weight): (&u32, &f32)| {
             f32::from_bits(weight.to_bits() * u32::from(test(target)))
         };
-        self.targets.iter().zip(self.weights).map(passed).map(f64::from).sum()
+        // Four sums, so that no addition waits for the last.
+        let ((targets, other_targets), (weights, other_weights)) =
+            (self.targets.as_chunks::<4>(), self.weights.as_chunks::<4>());
+        let mut sums = [0.0; 4];
+        for (targets, weights) in targets.iter().zip(weights) {
+            let four: [f32; 4] =
+                std::array::from_fn(|lane| passed((&targets[lane], &weights[lane])));
+            sums = std::array::from_fn(|lane| sums[lane] + f64::from(four[lane]));
+        }
+        let rest = other_targets.iter().zip(other_weights).map(passed).map(f64::from);
+        rest.fold((sums[0] + sums[1]) + (sums[2] + sums[3]), |sum, weight| sum + weight)
     }
 
     /// How many equal edges a unit of weight is worth here: unequal weights count as (Σw)² / Σw² edges.

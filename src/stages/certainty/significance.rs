@@ -23,7 +23,7 @@ const FEWEST_IN_A_SAMPLE: usize = 10;
 const TAIL: f64 = 0.25;
 /// The tail's scale is at least this share of where it starts. Large null communities are all
 /// alike, so without it a search that is slightly better than ours would pass for structure.
-const LEAST_TAIL_SCALE: f64 = 0.07;
+const LEAST_TAIL_SCALE: f64 = 0.09;
 /// That least scale is worth this many observations.
 const TAIL_PRIOR: f64 = 5.0;
 

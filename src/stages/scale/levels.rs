@@ -69,12 +69,19 @@ impl Survey<'_> {
     /// A finer rung than the best, if its answer has a shorter description than `best`'s own.
     ///
     /// Where replicas are blurred, they are more so at finer rungs, and only the true weights can tell.
+    /// So does a planted partition's own resolution (Newman 2016), if the best rung is far below it.
     pub fn shorter_than(&self, best: &Rung) -> Option<(usize, Rung)> {
-        let describer =
-            self.describer.as_ref().filter(|_| self.rungs[self.best].agreement < SHARP)?;
+        let &super::survey::Rung { resolution, agreement, inside, expected, .. } =
+            &self.rungs[self.best];
+        let (within, between) = (inside / expected, (1.0 - inside) / (1.0 - expected));
+        let planted = (within - between) / libm::log(within / between);
+        let is_far_below = resolution < planted / 4.0;
+        let describer = self.describer.as_ref().filter(|_| agreement < SHARP || is_far_below)?;
         let (mut least, mut found) =
             (describer.length(&self.pieces.in_main(&best.partition)), None);
-        for index in (0..self.best).rev() {
+        let is_too_coarse =
+            |&index: &usize| is_far_below && index > 0 && self.resolution(index) < planted;
+        for index in (0..self.best).rev().skip_while(is_too_coarse) {
             let rung = self.solved(index);
             let length = describer.length(&self.pieces.in_main(&rung.partition));
             if length >= least {

@@ -24,6 +24,7 @@ const ARCS_PER_TASK: usize = 4096;
 /// Larger batches have more moves that clash, and those are decided again on one thread.
 const MOST_TASKS_PER_BATCH: usize = 16;
 const FEWEST_BATCHES: usize = 16;
+const FINE_RUNS: usize = 1 << 16;
 /// Stands for a community with no node in it.
 const NEW: u32 = u32::MAX;
 
@@ -42,18 +43,20 @@ pub(crate) struct Effort {
     pub least_gain: f64,
     /// Smaller graphs are moved on one thread, which does less work in all.
     pub parallel_arcs: usize,
+    /// Nodes are visited in about this many runs of neighbours in memory. Fewer are faster, and less random.
+    pub runs: usize,
 }
 
 impl Effort {
     /// Until little is gained. On a large graph the last sweeps gain less than the next level will.
     pub fn thorough(graph: &Adjacency) -> Self {
         let least_gain = if graph.arc_count() > 200_000 { 1e-3 } else { 1e-4 };
-        Self { sweeps: 50, least_gain, parallel_arcs: 100_000 }
+        Self { sweeps: 50, least_gain, parallel_arcs: 100_000, runs: FINE_RUNS }
     }
 
     /// A few sweeps, for a search that has others running beside it.
     pub const fn brief(sweeps: usize) -> Self {
-        Self { sweeps, least_gain: 2e-3, parallel_arcs: 3_000_000 }
+        Self { sweeps, least_gain: 2e-3, parallel_arcs: 3_000_000, runs: 1 << 12 }
     }
 }
 
@@ -136,7 +139,7 @@ pub(crate) fn sweep_nodes(
 ) -> (Partition, f64) {
     let node_count = graph.node_count();
     let mut state = State::new(graph, objective, start, freedom);
-    let order = visiting_order(node_count, run);
+    let order = in_runs(node_count, effort.runs, run);
     let mut active = order.clone();
     let mut flags: Vec<AtomicBool> = bytemuck::zeroed_vec(node_count);
     let (mut total_gain, mut batch) = (0.0, 0);
@@ -188,7 +191,11 @@ pub(super) fn promised_gain(
 
 /// A random order. On a large graph it keeps short runs of nodes together, whose rows are adjacent in memory.
 pub(crate) fn visiting_order(node_count: usize, run: Run) -> Vec<u32> {
-    let length = (node_count >> 16).clamp(1, 32);
+    in_runs(node_count, FINE_RUNS, run)
+}
+
+fn in_runs(node_count: usize, runs: usize, run: Run) -> Vec<u32> {
+    let length = (node_count / runs).clamp(1, 32);
     let mut starts: Vec<u32> = (0..node_count as u32).step_by(length).collect();
     starts.shuffle(&mut run.rng());
     let mut order = Vec::with_capacity(node_count);
