@@ -58,7 +58,7 @@ test("a shared node is a pie, and a click gives the reasons that explain does", 
 });
 
 test("doubt shows, the table sorts, and a community opens", async () => {
-  const result = JSON.parse(uncnet("detect football.txt -o f.html --format json"));
+  const result = JSON.parse(uncnet("detect polbooks.txt -o f.html --format json"));
   const doubtful = new Set(result.memberships.filter((row) => row.confidence < 0.9).map((row) => row.node));
   await inBrowser("f.html", async (page) => {
     assert.ok(doubtful.size > 0);
